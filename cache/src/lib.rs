@@ -1,0 +1,1 @@
+//! A content-addressed build cache.

@@ -1,0 +1,54 @@
+//! One module for each command.
+
+mod cache;
+mod eject;
+mod generate;
+mod import;
+mod init;
+mod parity;
+mod play;
+mod replay;
+mod shots;
+
+use crate::Context;
+
+/// What to do.
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {
+    /// Start a project: the demo world, an empty world, or one over a cartridge
+    Init(init::Args),
+    /// Walk the world in a window
+    Play(play::Args),
+    /// Write a map, tileset or pins as files to edit
+    Eject(eject::Args),
+    /// Draw maps as PNG pictures
+    Shots(shots::Args),
+    /// Play a trace or a tape against a pak: frame hashes, pictures and sound
+    Replay(replay::Args),
+    /// List, describe, build and check the procedural generators
+    #[command(name = "gen")]
+    Generate(generate::Args),
+    /// Decode a cartridge into datasets
+    Import(import::Args),
+    /// Compare imported datasets with gen1recomp's, field for field
+    Parity(parity::Args),
+    /// Look at, check or trim the cache
+    Cache(cache::Args),
+}
+
+impl Command {
+    /// Runs the command.
+    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        match self {
+            Self::Init(args) => init::run(context, args),
+            Self::Play(args) => play::run(context, args),
+            Self::Eject(args) => eject::run(context, args),
+            Self::Shots(args) => shots::run(context, args),
+            Self::Replay(args) => replay::run(context, args),
+            Self::Generate(args) => generate::run(context, args),
+            Self::Import(args) => import::run(context, args),
+            Self::Parity(args) => parity::run(context, args),
+            Self::Cache(args) => cache::run(context, args),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Procedural voxel props under a checked contract.

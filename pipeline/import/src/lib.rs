@@ -1,0 +1,1 @@
+//! Decodes a Game Boy cartridge into datasets, as its manifest directs.

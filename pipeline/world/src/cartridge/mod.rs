@@ -1,0 +1,1 @@
+//! A cartridge's datasets as a world.

@@ -1,0 +1,1 @@
+//! The pak's GAME section.

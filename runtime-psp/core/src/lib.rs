@@ -1,0 +1,8 @@
+//! The runtime core: scene, cameras, draw list, chip synth and playtest guest.
+#![no_std]
+
+extern crate alloc;
+
+pub mod game;
+pub mod guest;
+pub mod synth;

@@ -1,0 +1,3 @@
+//! The constants, op codes and pak format that the cook and the runtime share.
+#![no_std]
+pub mod pak;
