@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::Prop;
 use crate::shapes::Class;
 
 /// One map. Sizes are in blocks (32 px) and event positions in cells (16 px).
@@ -39,6 +40,8 @@ pub struct Map {
     pub objects: Vec<Object>,
     /// Pins that hold on this map only.
     pub pins: MapPins,
+    /// Generated scenery, in the order of the objects' ids.
+    pub props: Vec<Prop>,
 }
 
 /// A side of a map.

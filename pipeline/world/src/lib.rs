@@ -3,5 +3,12 @@
 pub mod cartridge;
 pub mod color_pack;
 pub mod data;
+mod files;
+mod loader;
 pub mod profile;
+mod project;
 pub mod sound;
+
+pub use files::{DirEntry, Disk, File, Files};
+pub use loader::{Loaded, Loader};
+pub use project::{Project, PspSettings};
