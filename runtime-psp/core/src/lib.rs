@@ -6,3 +6,7 @@ extern crate alloc;
 pub mod game;
 pub mod guest;
 pub mod synth;
+
+mod surface;
+
+pub use surface::Surface;
