@@ -1,6 +1,11 @@
 //! The seven cook stages as plain functions. They know neither salsa, nor files, nor any game.
 
 pub mod atlas;
+pub mod buildings;
 pub mod chunk;
+pub mod classify;
 pub mod color;
+pub mod measure;
+pub mod model;
 pub mod pak;
+pub mod scenery;
