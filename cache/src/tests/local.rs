@@ -1,0 +1,182 @@
+//! Reuse, the cap and clean-up.
+
+use std::fs;
+
+use tempfile::tempdir;
+
+use super::*;
+use crate::evict::MAX_SMALL_PACKS;
+use crate::folder::{Folder, files_under};
+use crate::{Damaged, maintenance};
+
+fn capped(dir: &Path, max_bytes: u64) -> Cache {
+    Cache::open(
+        dir,
+        Options {
+            max_bytes,
+            ..Options::default()
+        },
+    )
+}
+
+#[test]
+fn a_second_cache_reuses_the_first_ones_work() {
+    let dir = tempdir().unwrap();
+    let first = open(dir.path());
+    assert!(files_under(dir.path()).is_empty());
+    assert_eq!(cook(&first, 0..30), 30);
+    assert_eq!(first.take_warnings(), [""; 0]);
+    drop(first);
+    assert_eq!(cook(&open(dir.path()), 0..35), 5);
+    let info = maintenance::info(dir.path());
+    assert_eq!((info.packs, info.actions, info.blobs), (4, 35, 35 + 3 + 1));
+}
+
+#[test]
+fn identical_blobs_of_a_group_are_stored_once() {
+    let dir = tempdir().unwrap();
+    let cache = open(dir.path());
+    for action in 0..5 {
+        cache.put("map", key(action), b"", &[&[7; 10_000], &[7; 10_000]]);
+    }
+    cache.seal("map");
+    assert!((10_000..11_000).contains(&maintenance::info(dir.path()).bytes));
+}
+
+#[test]
+fn the_index_finds_keys_in_records_that_were_not_read() {
+    let dir = tempdir().unwrap();
+    cook(&open(dir.path()), 0..1000);
+    let cache = open(dir.path());
+    let unread = || {
+        cache
+            .store
+            .catalog()
+            .ids_in(crate::catalog::State::Unread)
+            .len()
+    };
+    assert!(!has(&cache, 5000));
+    let before = unread();
+    assert!(before > 80, "a miss read records: {before} of 100 are left");
+    assert!((0..1000).all(|action| has(&cache, action)));
+    assert_eq!(unread(), 0);
+}
+
+#[test]
+fn a_cook_beside_an_idle_watcher_shares_work_and_notes() {
+    let dir = tempdir().unwrap();
+    let watcher = open(dir.path());
+    watcher.set_note("keys", b"one".to_vec());
+    cook(&watcher, 0..300);
+    assert!(watcher.store.index.reader().is_some());
+
+    let other = open(dir.path());
+    assert!(other.store.index.reader().is_none());
+    assert_eq!(other.note("keys").unwrap(), b"one");
+    other.set_note("keys", b"two".to_vec());
+    assert_eq!(cook(&other, 0..310), 10);
+    assert_eq!(cook(&watcher, 0..310), 0);
+    assert_eq!(watcher.note("keys").unwrap(), b"two");
+    assert_eq!(watcher.note("other"), None);
+}
+
+#[test]
+fn the_least_recently_used_goes_first() {
+    let dir = tempdir().unwrap();
+    for actions in [0..10, 10..20, 20..30, 0..10] {
+        cook(&open(dir.path()), actions);
+    }
+    let bytes = maintenance::info(dir.path()).bytes;
+    assert_eq!(maintenance::gc(dir.path(), bytes - 1).unwrap().packs, 1);
+    let cache = open(dir.path());
+    assert_eq!(
+        [0, 10, 20].map(|action| has(&cache, action)),
+        [true, false, true]
+    );
+}
+
+#[test]
+fn the_current_cook_is_spared_even_beyond_the_cap() {
+    let dir = tempdir().unwrap();
+    cook(&capped(dir.path(), 1), 0..20);
+    assert_eq!(cook(&capped(dir.path(), 1), 10..30), 10);
+    assert_eq!(maintenance::info(dir.path()).actions, 20);
+}
+
+/// Makes a thousand edits beside twenty actions that stay in use.
+fn edit_often(cache: &Cache, check: impl Fn()) {
+    cook(cache, 0..20);
+    for edit in 100..1100 {
+        let session = cache.begin();
+        put(cache, edit);
+        session.finish(&(0..20).chain([edit]).map(key).collect::<Vec<_>>());
+        check();
+    }
+    assert!((0..20).chain(1090..1100).all(|action| has(cache, action)));
+}
+
+#[test]
+fn the_cap_holds_over_a_thousand_edits() {
+    let dir = tempdir().unwrap();
+    let packs = Folder::new(dir.path()).packs();
+    edit_often(&capped(dir.path(), 80_000), || {
+        assert!(crate::index::size(&packs) <= 80_000)
+    });
+}
+
+#[test]
+fn small_packs_do_not_pile_up() {
+    let dir = tempdir().unwrap();
+    let cache = open(dir.path());
+    edit_often(&cache, || {
+        assert!(cache.store.catalog().packs.len() <= MAX_SMALL_PACKS + 3)
+    });
+    assert!(maintenance::info(dir.path()).packs <= MAX_SMALL_PACKS + 3);
+}
+
+#[test]
+fn blobs_held_across_a_clear_are_damaged_until_put_again() {
+    let dir = tempdir().unwrap();
+    let watcher = open(dir.path());
+    cook(&watcher, 0..1);
+    let blob = watcher.get(&key(0)).unwrap().blobs[0];
+    maintenance::clear(dir.path()).unwrap();
+    let _session = watcher.begin();
+    let mut bytes = vec![0; blob.len as usize];
+    assert_eq!(watcher.read(&blob, &mut bytes), Err(Damaged));
+    assert_eq!(watcher.get(&key(0)), None);
+    put(&watcher, 0);
+    assert_eq!(watcher.read(&blob, &mut bytes), Ok(()));
+}
+
+#[test]
+fn clear_deletes_only_what_is_ours() {
+    let dir = tempdir().unwrap();
+    let write = |name: &str| {
+        let path = dir.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, "mine").unwrap();
+        path
+    };
+    let foreign = ["a.txt", "v1/a.txt", "v1/packs/a.pack", "v1/notes/a.note"].map(write);
+    let stamp = write("v1/stamps/a");
+    maintenance::clear(dir.path()).unwrap();
+    assert_eq!(
+        files_under(dir.path()).len(),
+        5,
+        "no cook has been here, so nothing is ours"
+    );
+
+    cook(&open(dir.path()), 0..20);
+    assert_eq!(maintenance::clear(dir.path()).unwrap().packs, 2);
+    assert!(foreign.iter().all(|path| path.exists()) && !stamp.exists());
+    assert_eq!(maintenance::info(dir.path()), maintenance::Info::default());
+}
+
+#[test]
+fn a_temporary_cache_works_and_shares_nothing() {
+    let cache = Cache::temporary();
+    assert_eq!((cook(&cache, 0..30), cook(&cache, 0..30)), (30, 0));
+    assert_eq!(cache.take_warnings(), [""; 0]);
+    assert!(!has(&Cache::temporary(), 0));
+}
