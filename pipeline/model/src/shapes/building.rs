@@ -12,7 +12,8 @@ use serde::Serialize;
 pub struct Template {
     /// The name that diagnostics and `explain` use.
     pub id: String,
-    /// The tile ids to match, row by row.
+    /// The tile ids to match, row by row. Tiles beyond the length of the first row must match too,
+    /// but are not part of the building.
     pub tiles: Vec<Vec<u8>>,
     /// `keep`: tile ids that are left to their pins, such as a vase drawn on a table.
     pub keep: BTreeSet<u8>,
