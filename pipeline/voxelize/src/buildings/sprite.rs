@@ -1,0 +1,236 @@
+//! A template's drawing, with its background cut away and its panes found.
+
+use std::ops::Range;
+
+use vxcook_model::shapes::{Area, Blueprint, Form};
+
+use super::range;
+use crate::model::{Drawing, Paint};
+
+pub(super) const WHITE: u8 = 0;
+pub(super) const GREY: u8 = 1;
+pub(super) const DARK: u8 = 2;
+pub(super) const BLACK: u8 = 3;
+
+/// A framed area that is wider or taller than this is a stretch of wall, not a window or a door.
+const MAX_PANE_PX: i32 = 24;
+/// How thick an outline may be.
+const MAX_OUTLINE_PX: i32 = 3;
+
+pub(super) struct Sprite {
+    pub width: i32,
+    pub height: i32,
+    /// The first row that is seen from the front.
+    pub facade: i32,
+    /// The row after the facade's last. Furniture is often drawn with floor below its feet.
+    pub ground: i32,
+    pixels: Vec<Pixel>,
+    /// The first texel of each shade, for surfaces that the drawing does not show.
+    swatches: [Paint; 4],
+}
+
+#[derive(Clone, Copy, Default)]
+struct Pixel {
+    paint: Paint,
+    solid: bool,
+    sunk: bool,
+}
+
+impl Sprite {
+    pub fn new(drawing: &Drawing, blueprint: &Blueprint) -> Self {
+        let (width, height) = (drawing.width(), drawing.height());
+        let (facade, ledge) = match &blueprint.form {
+            Form::House(house) => (i32::from(house.roof_rows).min(height), house.ledge),
+            Form::Furniture(_) => (0, None),
+        };
+        let mut pixels = Vec::with_capacity((width * height) as usize);
+        for y in 0..height {
+            pixels.extend((0..width).map(|x| Pixel {
+                paint: drawing.paint(x, y),
+                solid: true,
+                sunk: false,
+            }));
+        }
+        let mut sprite = Self {
+            width,
+            height,
+            facade,
+            ground: facade,
+            pixels,
+            swatches: [Paint::AIR; 4],
+        };
+        sprite.cut_background(blueprint.seal);
+        sprite.scrub(&blueprint.scrub);
+        if blueprint.panes {
+            sprite.sink_panes(ledge.map_or(0..0, range));
+        }
+        let last_drawn = (facade..height).rfind(|&y| (0..width).any(|x| sprite.is_solid(x, y)));
+        sprite.ground = last_drawn.map_or(facade, |y| y + 1);
+        sprite.swatches = [WHITE, GREY, DARK, BLACK].map(|shade| {
+            let found = sprite.first_of(shade).or_else(|| sprite.first_of(BLACK));
+            found.unwrap_or(drawing.paint(0, 0))
+        });
+        sprite
+    }
+
+    #[inline]
+    pub fn is_solid(&self, x: i32, y: i32) -> bool {
+        self.pixel(x, y).solid
+    }
+
+    /// Whether a pixel is part of a window or a door.
+    #[inline]
+    pub fn is_sunk(&self, x: i32, y: i32) -> bool {
+        self.pixel(x, y).sunk
+    }
+
+    /// A pixel of the thing that is drawn, or air.
+    #[inline]
+    pub fn paint(&self, x: i32, y: i32) -> Paint {
+        let pixel = self.pixel(x, y);
+        if pixel.solid { pixel.paint } else { Paint::AIR }
+    }
+
+    /// A pixel, even of the background.
+    #[inline]
+    pub fn raw(&self, x: i32, y: i32) -> Paint {
+        self.pixel(x, y).paint
+    }
+
+    /// What a pixel looks like behind the front: the colour within the outline, since a side made
+    /// of the outline itself would be all black. Nothing is taken from beyond `columns`.
+    pub fn flank(&self, x: i32, y: i32, columns: &Range<i32>) -> Paint {
+        let own = self.paint(x, y);
+        if own.shade() != BLACK {
+            return own;
+        }
+        let inwards = if x < (columns.start + columns.end - 1) / 2 {
+            1
+        } else {
+            -1
+        };
+        (1..=MAX_OUTLINE_PX)
+            .map(|distance| x + inwards * distance)
+            .filter(|x| columns.contains(x))
+            .map(|x| self.paint(x, y))
+            .find(|paint| !paint.is_air() && paint.shade() != BLACK)
+            .unwrap_or(own)
+    }
+
+    pub fn swatch(&self, shade: u8) -> Paint {
+        self.swatches[usize::from(shade)]
+    }
+
+    fn first_of(&self, shade: u8) -> Option<Paint> {
+        let solid = self.pixels.iter().filter(|pixel| pixel.solid);
+        solid
+            .map(|pixel| pixel.paint)
+            .find(|paint| paint.shade() == shade)
+    }
+
+    #[inline]
+    fn index(&self, x: i32, y: i32) -> Option<usize> {
+        ((0..self.width).contains(&x) && (0..self.height).contains(&y))
+            .then(|| (y * self.width + x) as usize)
+    }
+
+    #[inline]
+    fn pixel(&self, x: i32, y: i32) -> Pixel {
+        self.index(x, y)
+            .map_or(Pixel::default(), |at| self.pixels[at])
+    }
+
+    /// Lists in `found` the pixels that `take` accepts and that are joined to `start`.
+    /// `take` must accept a pixel only once.
+    fn flood(
+        &self,
+        start: (i32, i32),
+        found: &mut Vec<(i32, i32)>,
+        mut take: impl FnMut(usize) -> bool,
+    ) {
+        let mut visit = |(x, y), found: &mut Vec<_>| {
+            if self.index(x, y).is_some_and(&mut take) {
+                found.push((x, y));
+            }
+        };
+        let mut next = found.len();
+        visit(start, found);
+        while let Some(&(x, y)) = found.get(next) {
+            for neighbour in [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)] {
+                visit(neighbour, found);
+            }
+            next += 1;
+        }
+    }
+
+    /// The background is whatever light pixels reach an edge that is not sealed.
+    fn cut_background(&mut self, seal: [bool; 4]) {
+        let (width, height) = (self.width, self.height);
+        let edges = [
+            (0..width, 0..1),
+            (0..width, height - 1..height),
+            (0..1, 0..height),
+            (width - 1..width, 0..height),
+        ];
+        let mut light: Vec<bool> = self
+            .pixels
+            .iter()
+            .map(|it| it.paint.shade() <= GREY)
+            .collect();
+        let mut background = Vec::new();
+        for ((columns, rows), _) in edges.into_iter().zip(seal).filter(|(_, sealed)| !sealed) {
+            for start in rows.flat_map(|y| columns.clone().map(move |x| (x, y))) {
+                self.flood(start, &mut background, |at| std::mem::take(&mut light[at]));
+            }
+        }
+        for (x, y) in background {
+            self.pixels[(y * width + x) as usize].solid = false;
+        }
+    }
+
+    /// Paints over `areas` with the first grey of the surface around them.
+    fn scrub(&mut self, areas: &[Area]) {
+        if areas.is_empty() {
+            return;
+        }
+        let width = self.width;
+        let is_scrubbed = |at: usize| {
+            let (x, y) = (at as i32 % width, at as i32 / width);
+            (areas.iter()).any(|it| range(it.columns).contains(&x) && range(it.rows).contains(&y))
+        };
+        let plain = (self.pixels.iter().enumerate())
+            .find(|(at, pixel)| pixel.solid && pixel.paint.shade() == GREY && !is_scrubbed(*at));
+        if let Some((_, &plain)) = plain {
+            for at in (0..self.pixels.len()).filter(|&at| is_scrubbed(at)) {
+                self.pixels[at] = plain;
+            }
+        }
+    }
+
+    /// Marks the small areas of the facade that black encloses, except those behind the awning,
+    /// which would only be sealed cavities.
+    fn sink_panes(&mut self, awning: Range<i32>) {
+        let unframed = |pixel: &Pixel| pixel.solid && pixel.paint.shade() != BLACK;
+        let mut open: Vec<bool> = self.pixels.iter().map(unframed).collect();
+        open[..(self.facade * self.width) as usize].fill(false);
+        let mut pane = Vec::new();
+        for at in 0..open.len() {
+            if !open[at] {
+                continue;
+            }
+            pane.clear();
+            let start = (at as i32 % self.width, at as i32 / self.width);
+            self.flood(start, &mut pane, |at| std::mem::take(&mut open[at]));
+            let (left, right, bottom) = pane.iter().fold(
+                (start.0, start.0, start.1),
+                |(left, right, bottom), &(x, y)| (left.min(x), right.max(x), bottom.max(y)),
+            );
+            let small = right - left < MAX_PANE_PX && bottom - start.1 < MAX_PANE_PX;
+            if small && !(awning.contains(&start.1) && awning.contains(&bottom)) {
+                for &(x, y) in &pane {
+                    self.pixels[(y * self.width + x) as usize].sunk = true;
+                }
+            }
+        }
+    }
+}
