@@ -6,7 +6,7 @@ use vxcook_model::shapes::House;
 
 use super::sprite::{BLACK, DARK, Sprite};
 use super::{LIGHTING, cycle, range};
-use crate::model::{Face, Facing, Grid, Paint};
+use crate::model::{Drawing, Face, Facing, Grid, Paint};
 
 /// How far an awning juts out.
 const AWNING_PX: i32 = 2;
@@ -223,6 +223,18 @@ impl<'a> Solid<'a> {
         let row = row.max(self.drop(x).unwrap_or(0));
         self.sprite.raw(x, row.min(self.sprite.height - 1))
     }
+}
+
+/// Whether a column of the drawing is sure to reach the ground. Dark pixels are never background,
+/// so this needs no search for the outline and is cheap enough to ask while measuring.
+pub(super) fn stands_on(drawing: &Drawing, house: &House, x: i32) -> bool {
+    let is_dark = |y| drawing.shade(x, y) >= DARK;
+    let roof_rows = i32::from(house.roof_rows);
+    let wall_rows = drawing.height() - roof_rows;
+    // A slope that falls by more than the house is high leaves nothing of the column.
+    let steepest = roof_rows.min(wall_rows + i32::from(house.slab));
+    let is_left = steepest == roof_rows || (0..steepest).any(is_dark);
+    wall_rows > 0 && is_dark(drawing.height() - 1) && is_left
 }
 
 /// A face of the slice at `depths.start`, lengthened to cover all of `depths`.

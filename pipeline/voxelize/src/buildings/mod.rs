@@ -83,6 +83,19 @@ impl Recipe {
         }
     }
 
+    /// The tiles of the plot whose ground the model certainly hides. Those on the plot's edge never
+    /// count, so that floor runs under every wall and no crack opens at its foot.
+    fn hidden_ground(&self) -> Rect {
+        let Form::House(house) = &self.blueprint.form else {
+            return Rect::default();
+        };
+        let columns = self.drawing.width() / TILE_PX;
+        let inner = Rect::new(0, 0, columns, self.depth / TILE_PX).grown(-1);
+        let mut pixels = inner.x * TILE_PX..inner.right() * TILE_PX;
+        let covered = pixels.all(|x| house::stands_on(&self.drawing, house, x));
+        if covered { inner } else { Rect::default() }
+    }
+
     pub(crate) fn build(&self) -> Model {
         let sprite = Sprite::new(&self.drawing, &self.blueprint);
         let terrain = match &self.blueprint.form {
@@ -100,6 +113,8 @@ impl Recipe {
 struct Building<'a> {
     template: &'a Template,
     model: Option<ModelRef>,
+    /// In tiles from the plot's corner.
+    hidden_ground: Rect,
     reason: Reason,
 }
 
@@ -109,6 +124,10 @@ impl<'a> Building<'a> {
         let recipe = blueprint.map(|plan| Recipe::new(site.tileset, &template.tiles, plan));
         Self {
             template,
+            hidden_ground: recipe
+                .as_ref()
+                .map(Recipe::hidden_ground)
+                .unwrap_or_default(),
             model: recipe.map(|recipe| ModelRef::new(model::Recipe::Building(recipe))),
             reason: site.reason(&format!("the building template `{}`", template.id)),
         }
@@ -122,6 +141,8 @@ impl<'a> Building<'a> {
                 .tile(x, y)
                 .is_some_and(|tile| self.template.keep.contains(&tile));
             if !kept {
+                let hidden = self.hidden_ground.contains(x - plot.x, y - plot.y);
+                let ground = if hidden { Ground::Open } else { ground };
                 site.claim_built(x, y, ground, support, self.reason);
             }
         }

@@ -231,6 +231,22 @@ fn whatever_a_mutated_profile_gives_can_be_ejected() {
 }
 
 #[test]
+fn the_manual_has_every_class_and_key_and_its_examples_are_clean() {
+    let manual = include_str!("../../../../docs/profile.md");
+    for name in entry::class_names().iter().chain(scenery::KEYS) {
+        assert!(manual.contains(&format!("`{name}`")), "{name}");
+    }
+    let blocks = manual.split("```");
+    let examples: Vec<_> = blocks
+        .filter_map(|block| block.strip_prefix("lua"))
+        .collect();
+    assert!(!examples.is_empty());
+    for example in examples {
+        assert_ne!(clean(example.as_bytes()).shapes("COAST"), Shapes::default());
+    }
+}
+
+#[test]
 #[ignore = "needs VOXELMON_VOXELMOD"]
 fn the_stock_profile_is_clean_in_both_forms() {
     let folder = std::env::var_os("VOXELMON_VOXELMOD").expect("set VOXELMON_VOXELMOD");

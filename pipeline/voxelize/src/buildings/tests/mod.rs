@@ -1,13 +1,16 @@
+//! Models of a small hut, checked voxel by voxel.
+
+mod placing;
+
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
+use vxcook_model::Tileset;
 use vxcook_model::shapes::{
-    Area, BackWall, Base, Class, Desk, Furniture, House, Part, PartKind, Shapes, Tray, Upright,
+    Area, BackWall, Base, Desk, Furniture, House, Part, PartKind, Tray, Upright,
 };
-use vxcook_model::{Map, Tileset};
 
 use super::*;
-use crate::classify::classify;
 use crate::model::{Face, Facing, Paint};
 
 /// Eight rows of gabled roof over a facade with a window and a door.
@@ -387,94 +390,25 @@ fn any_figures_give_a_bounded_model() {
     }
 }
 
-/// Four huts in one block, which the template `terrace` matches.
-const TERRACE: [u8; 16] = [1, 2, 1, 2, 3, 4, 3, 4, 1, 2, 1, 2, 3, 4, 3, 4];
-
-fn template(id: &str, tiles: Vec<Vec<u8>>) -> Template {
-    let blueprint = Some(blueprint(Form::House(hut())));
-    Template {
-        id: id.into(),
-        tiles,
-        blueprint,
-        ..Template::default()
-    }
-}
-
-fn terrace() -> Template {
-    template("terrace", TERRACE.chunks(4).map(<[u8]>::to_vec).collect())
-}
-
-/// Places templates on a map that has `block` east of an empty one. It gives the claims of the
-/// second block as text, and the warnings.
-fn survey(
-    block: [u8; 16],
-    buildings: Vec<Template>,
-    pins: &[[i32; 2]],
-) -> (String, Vec<search::Warning>) {
-    let tileset = Tileset {
-        blocks: vec![[0; 16], block],
-        ..tileset()
-    };
-    let mut map = Map {
-        width: 2,
-        height: 1,
-        blocks: vec![0, 1],
-        ..Map::default()
-    };
-    map.pins.places = pins.iter().map(|&at| (at, Class::Wall)).collect();
-    let shapes = Shapes {
-        buildings,
-        ..Shapes::default()
-    };
-    let mut site = Site::new(&map, &tileset, &shapes, &classify(&map, &tileset, &shapes));
-    place(&mut site);
-    let spots = Rect::new(4, 0, 4, 4)
-        .tiles()
-        .map(|(x, y)| site.get(x, y).unwrap());
-    let claims = spots.map(|spot| {
-        if spot.claimed {
-            spot.height.to_string()
-        } else {
-            ".".into()
+#[test]
+fn ground_is_left_out_only_where_the_model_covers_it() {
+    let mut tileset = tileset();
+    tileset.tiles[5] = [[3; 8]; 8];
+    let mut random = Rng::with_seed(13);
+    let mut hidden = 0;
+    for _ in 0..300 {
+        let mut row = || vec![[0, 1, 5, 5][random.usize(..4)]; 3];
+        let tiles = [row(), row(), row()];
+        let recipe = Recipe::new(&tileset, &tiles, &random_blueprint(&mut random, 30));
+        if let Form::House(house) = &recipe.blueprint.form {
+            let sprite = Sprite::new(&recipe.drawing, &recipe.blueprint);
+            let solid = house::Solid::new(&sprite, house, recipe.depth);
+            for (x, y) in recipe.hidden_ground().tiles() {
+                let mut floor = cells([x * 8..x * 8 + 8, 0..1, y * 8..y * 8 + 8]);
+                assert!(floor.all(|at| !solid.voxel(at).is_air()), "{recipe:?}");
+                hidden += 1;
+            }
         }
-    });
-    (
-        claims.collect(),
-        search::near_misses(&site, &Index::new(&site, &shapes.buildings)),
-    )
-}
-
-#[test]
-fn the_first_template_claims_and_pins_and_kept_tiles_stay_free() {
-    let small = Template {
-        support: 5,
-        keep: [2].into(),
-        ..template("hut", vec![vec![1, 2], vec![3, 4]])
-    };
-    let both = vec![terrace(), small];
-    assert_eq!(survey(TERRACE, both.clone(), &[]), ("0".repeat(16), vec![]));
-    assert_eq!(
-        survey(TERRACE, both, &[[4, 0]]),
-        ("..5...555.5.5555".into(), vec![])
-    );
-    let empty = vec![template("none", vec![]), template("blank", vec![vec![]])];
-    assert_eq!(survey(TERRACE, empty, &[]).0, ".".repeat(16));
-}
-
-#[test]
-fn a_near_miss_names_the_template_the_place_and_the_tile() {
-    for (index, at) in [(0, [4, 0]), (6, [6, 1]), (15, [7, 3])] {
-        let mut block = TERRACE;
-        block[index] = 9;
-        let (_, warnings) = survey(block, vec![terrace(), terrace()], &[]);
-        let expected = format!(
-            "the building at tile 4,0 almost matches the template `terrace`: \
-             the tile at {},{} is 9 instead of {}",
-            at[0], at[1], TERRACE[index]
-        );
-        assert_eq!(warnings.len(), 1);
-        assert_eq!(warnings[0].1.message, expected);
-        assert_eq!(warnings[0].0, at);
-        assert_eq!(survey(block, vec![terrace()], &[at]).1, []);
     }
+    assert!(hidden > 10);
 }

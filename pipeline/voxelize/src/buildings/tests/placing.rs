@@ -1,0 +1,99 @@
+//! Where templates match, and what they claim.
+
+use vxcook_model::Map;
+use vxcook_model::shapes::{Class, Shapes};
+
+use super::*;
+use crate::classify::classify;
+
+/// Four huts in one block, which the template `terrace` matches.
+const TERRACE: [u8; 16] = [1, 2, 1, 2, 3, 4, 3, 4, 1, 2, 1, 2, 3, 4, 3, 4];
+
+fn template(id: &str, tiles: Vec<Vec<u8>>) -> Template {
+    let blueprint = Some(blueprint(Form::House(hut())));
+    Template {
+        id: id.into(),
+        tiles,
+        blueprint,
+        ..Template::default()
+    }
+}
+
+fn terrace() -> Template {
+    template("terrace", TERRACE.chunks(4).map(<[u8]>::to_vec).collect())
+}
+
+/// Places templates on a map that has `block` east of an empty one. It gives the claims of the
+/// second block as text, and the warnings.
+fn survey(
+    block: [u8; 16],
+    buildings: Vec<Template>,
+    pins: &[[i32; 2]],
+) -> (String, Vec<search::Warning>) {
+    let tileset = Tileset {
+        blocks: vec![[0; 16], block],
+        ..tileset()
+    };
+    let mut map = Map {
+        width: 2,
+        height: 1,
+        blocks: vec![0, 1],
+        ..Map::default()
+    };
+    map.pins.places = pins.iter().map(|&at| (at, Class::Wall)).collect();
+    let shapes = Shapes {
+        buildings,
+        ..Shapes::default()
+    };
+    let mut site = Site::new(&map, &tileset, &shapes, &classify(&map, &tileset, &shapes));
+    place(&mut site);
+    let spots = Rect::new(4, 0, 4, 4)
+        .tiles()
+        .map(|(x, y)| site.get(x, y).unwrap());
+    let claims = spots.map(|spot| {
+        if spot.claimed {
+            spot.height.to_string()
+        } else {
+            ".".into()
+        }
+    });
+    (
+        claims.collect(),
+        search::near_misses(&site, &Index::new(&site, &shapes.buildings)),
+    )
+}
+
+#[test]
+fn the_first_template_claims_and_pins_and_kept_tiles_stay_free() {
+    let small = Template {
+        support: 5,
+        keep: [2].into(),
+        ..template("hut", vec![vec![1, 2], vec![3, 4]])
+    };
+    let both = vec![terrace(), small];
+    assert_eq!(survey(TERRACE, both.clone(), &[]), ("0".repeat(16), vec![]));
+    assert_eq!(
+        survey(TERRACE, both, &[[4, 0]]),
+        ("..5...555.5.5555".into(), vec![])
+    );
+    let empty = vec![template("none", vec![]), template("blank", vec![vec![]])];
+    assert_eq!(survey(TERRACE, empty, &[]).0, ".".repeat(16));
+}
+
+#[test]
+fn a_near_miss_names_the_template_the_place_and_the_tile() {
+    for (index, at) in [(0, [4, 0]), (6, [6, 1]), (15, [7, 3])] {
+        let mut block = TERRACE;
+        block[index] = 9;
+        let (_, warnings) = survey(block, vec![terrace(), terrace()], &[]);
+        let expected = format!(
+            "the building at tile 4,0 almost matches the template `terrace`: \
+             the tile at {},{} is 9 instead of {}",
+            at[0], at[1], TERRACE[index]
+        );
+        assert_eq!(warnings.len(), 1);
+        assert_eq!(warnings[0].1.message, expected);
+        assert_eq!(warnings[0].0, at);
+        assert_eq!(survey(block, vec![terrace()], &[at]).1, []);
+    }
+}
