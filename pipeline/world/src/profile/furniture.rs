@@ -85,6 +85,11 @@ fn wall(fields: &mut Fields) -> Option<BackWall> {
 fn part<'v>(fields: &mut Fields<'_, 'v>, table: &'v Value) -> Option<Part> {
     let (keys, read_kind) = match table.get("kind") {
         Some(kind) => fields.reader.choice(kind, "kind of part", &KINDS)?,
+        // An upright part has no `rows`, so the fault is the missing kind and not that key.
+        None if table.get("rows").is_some() => {
+            fields.reader.required(table, "kind");
+            return None;
+        }
         None => KINDS[0].1,
     };
     let mut part = fields.enter(table, &[&["kind", "x", "z"][..], keys].concat())?;

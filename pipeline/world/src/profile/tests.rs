@@ -149,6 +149,10 @@ fn faults_are_named_with_a_remedy() {
         ),
         (template("{{1}}"), "`roofRows` is missing"),
         (
+            template("{{1}}, parts = {{rows = {0, 1}}}"),
+            "`kind` is missing",
+        ),
+        (
             template("{{1}}, roofRows = 9, roofBack = 2"),
             "expected a whole number from 0 to 8",
         ),
