@@ -1,11 +1,14 @@
 //! The seven cook stages as plain functions. They know neither salsa, nor files, nor any game.
 
 pub mod atlas;
+pub mod bake;
 pub mod buildings;
 pub mod chunk;
 pub mod classify;
 pub mod color;
+pub mod cull;
 pub mod measure;
+pub mod mesh;
 pub mod model;
 pub mod pak;
 pub mod scenery;

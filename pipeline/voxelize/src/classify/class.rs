@@ -2,6 +2,9 @@
 
 use vxcook_model::shapes::{Class, Shapes};
 
+/// Keeps the bands of one chunk's walls countable in 16 bits.
+const MAX_HEIGHT: i16 = 1024;
+
 /// How a class wears its art.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
@@ -29,21 +32,8 @@ impl Form {
 
 /// A class's height in pixels, on a tileset with this profile.
 pub(crate) fn class_height(class: Class, shapes: &Shapes) -> i16 {
-    use Class::*;
-    let usual = match class {
-        Ground | Void | Grass | Flower => 0,
-        Water => -2,
-        Relief => 3,
-        Ledge => 6,
-        Bed => 7,
-        Counter | Stool => 8,
-        Can => 9,
-        Fence => 10,
-        Sign | Table | Backrest => 12,
-        Desk => 24,
-        Roof => 28,
-        Cliff | Canopy | Planter | Bookcase => 32,
-        _ => 16,
-    };
-    shapes.heights.get(&class).copied().unwrap_or(usual)
+    match shapes.heights.get(&class) {
+        Some(&height) => height.clamp(-MAX_HEIGHT, MAX_HEIGHT),
+        None => vxcook_spec::class_height(class.name()).unwrap_or(0) as i16,
+    }
 }

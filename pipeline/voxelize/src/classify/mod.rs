@@ -9,12 +9,10 @@ mod rect;
 
 use vxcook_model::shapes::{Class, ConditionalPin, Shapes, Side};
 use vxcook_model::{Block, Map, Ring, Tileset};
+use vxcook_spec::BLOCK_TILES;
 
 pub(crate) use class::{Form, class_height};
 pub use rect::Rect;
-
-/// Tiles along a block's side.
-const BLOCK_TILES: i32 = 4;
 
 /// Classifies a map's body and its ring.
 pub fn classify(map: &Map, tileset: &Tileset, shapes: &Shapes) -> Classified {
@@ -127,6 +125,33 @@ pub(crate) enum Rule {
     Fallback,
     DoorFold,
     BeyondSheet,
+}
+
+impl Rule {
+    /// Whether the map itself, rather than its tileset, asks for the class.
+    pub fn is_the_maps_own(self) -> bool {
+        matches!(self, Self::PlacePin | Self::MapPin)
+    }
+
+    /// What `explain` says of it.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::PlacePin => "the map pins this position",
+            Self::MapPin => "the map pins this tile",
+            Self::ConditionalPin => "the profile pins this tile, given the one above or below it",
+            Self::ProfilePin => "the profile pins this tile",
+            Self::Template => "it is part of a template",
+            Self::TilesetPin => "the tileset names it as its grass or its flower",
+            Self::BlackArt => "its art is all black",
+            Self::WaterCell => "its cell is water",
+            Self::WalkableCell => "its cell can be walked on",
+            Self::WaterTile => "the tileset lists it as water",
+            Self::WalkableTile => "the tileset lists it as walkable",
+            Self::Fallback => "it has no pin and cannot be walked on",
+            Self::DoorFold => "it is a door, folded into the wall above",
+            Self::BeyondSheet => "it lies beyond the tileset's sheet",
+        }
+    }
 }
 
 /// The rules that do not depend on position, resolved for every tile id.

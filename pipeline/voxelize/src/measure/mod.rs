@@ -1,13 +1,107 @@
 //! Stage 2: decides what stands on every tile, and writes a plan for each chunk.
+//!
+//! Passes claim tiles in a fixed order. What none of them claims stays a box.
 
+mod columns;
+mod explain;
+mod floor;
+mod plan;
 mod site;
+mod volumes;
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use vxcook_model::shapes::Shapes;
+use vxcook_model::{Diagnostic, Map, Tileset};
+use vxcook_spec::TILE_PX;
+
+pub use explain::Explanation;
+pub use plan::ChunkPlan;
+pub(crate) use plan::{Column, Heights, Scope, Surface, TileTraits};
 pub(crate) use site::{Ground, Reason, Site};
 
+use crate::chunk::ChunkPos;
+use crate::classify::{Classified, Rect};
+use crate::model::{ModelRef, Recipe};
 use crate::{buildings, scenery};
 
-fn run_passes(site: &mut Site) {
-    buildings::place(site);
-    scenery::place_before_volumes(site);
-    scenery::place_after_volumes(site);
+/// Measures a map. `classified` must have been made from the same map, tileset and shapes.
+pub fn measure(
+    map: &Map,
+    tileset: &Tileset,
+    shapes: &Shapes,
+    classified: &Classified,
+    surroundings: &Surroundings,
+) -> Measured {
+    let mut site = Site::new(map, tileset, shapes, classified);
+    site.tree_boxes = surroundings.tree_boxes;
+    check_pins(&mut site);
+    buildings::place(&mut site);
+    volumes::fold_doors(&mut site);
+    scenery::place_before_volumes(&mut site);
+    let volumes = volumes::Volumes::measure(&site);
+    scenery::place_after_volumes(&mut site);
+    floor::plant_grass(&mut site);
+    floor::plant_flowers(&mut site);
+    floor::lay_ground(&mut site);
+    place_extras(&mut site, &surroundings.extras);
+    Measured {
+        plans: columns::plans(&site, &volumes, &surroundings.neighbours),
+        diagnostics: std::mem::take(&mut site.diagnostics),
+        survey: explain::Survey::new(site, volumes),
+    }
+}
+
+/// What a map's geometry depends on besides the map, its tileset and their profile.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Surroundings {
+    /// The cooked maps that it connects to, in its own tiles. The ring opens towards them.
+    pub neighbours: Vec<Rect>,
+    /// Whether round scenery stays as boxes.
+    pub tree_boxes: bool,
+    /// Further models, each with the place of its origin in pixels.
+    pub extras: Vec<(Arc<Recipe>, [i16; 3])>,
+}
+
+/// A measured map.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Measured {
+    /// A plan for each chunk that has anything in it.
+    pub plans: BTreeMap<ChunkPos, Arc<ChunkPlan>>,
+    /// What the passes found wrong.
+    pub diagnostics: Vec<Diagnostic>,
+    survey: explain::Survey,
+}
+
+impl Measured {
+    /// How the tile at `x`, `y` got its shape. There is none beyond the ring.
+    pub fn explain(&self, x: i32, y: i32) -> Option<Explanation> {
+        self.survey.explain(x, y)
+    }
+}
+
+fn check_pins(site: &mut Site) {
+    let (map, body) = (site.map, site.body);
+    for &[x, y] in map.pins.places.keys() {
+        if !site.area.contains(x, y) {
+            let size = format!("{} by {} tiles", body.width, body.height);
+            let finding = Diagnostic::warning("a pin lies outside the map, and does nothing")
+                .hint(format!("move it or remove it: the map is {size}"));
+            site.warn(x, y, finding);
+        }
+    }
+}
+
+fn place_extras(site: &mut Site, extras: &[(Arc<Recipe>, [i16; 3])]) {
+    // A shared recipe is hashed once, however often it is placed.
+    let mut models = BTreeMap::new();
+    for (recipe, at) in extras {
+        let model = models.entry(Arc::as_ptr(recipe));
+        let model = model.or_insert_with(|| ModelRef::new(recipe.clone()));
+        let at = at.map(i32::from);
+        let tile = |pixel: i32, tiles: i32| pixel.div_euclid(TILE_PX).min(tiles - 1).max(0);
+        let (x, y) = (tile(at[0], site.body.width), tile(at[2], site.body.height));
+        site.place(model, at, Rect::new(x, y, 1, 1));
+    }
 }

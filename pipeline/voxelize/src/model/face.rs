@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use vxcook_spec::ao;
+
 use super::{Paint, Texel};
 
-/// How much darker a face is where it meets the ground.
-const CONTACT_DARKENING: f32 = 0.288;
-/// The height at which that darkening has faded.
-pub(super) const CONTACT_HEIGHT: i16 = 6;
+/// The height at which a face is no longer darkened by the ground.
+pub(super) const CONTACT_HEIGHT: i16 = ao::CONTACT_RISE_PX as i16;
 
 /// The way that a face's front points. Winding says nothing, since no runtime culls by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
@@ -74,6 +74,8 @@ pub struct Face {
 impl Face {
     /// Steps of [`Face::uv`] in a texel.
     pub const UV_STEPS: u16 = 256;
+    /// The longest side that merging makes. The PSP drops a triangle that reaches far off screen.
+    pub(crate) const MAX_SIDE: i16 = 32;
     /// How far inside its art a face samples, so that rounding never reaches the next texel.
     pub(crate) const INSET: u16 = 5;
 
@@ -127,7 +129,7 @@ impl Face {
     pub fn with_ground_contact(mut self) -> Self {
         for (corner, color) in self.corners.iter().zip(&mut self.colors) {
             let below = CONTACT_HEIGHT - corner[1].clamp(0, CONTACT_HEIGHT);
-            let light = 1.0 - CONTACT_DARKENING * f32::from(below) / f32::from(CONTACT_HEIGHT);
+            let light = 1.0 - ao::CONTACT * f32::from(below) / f32::from(CONTACT_HEIGHT);
             *color = color.map(|channel| dim(channel, light));
         }
         self

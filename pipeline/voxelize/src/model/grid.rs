@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use vxcook_spec::shade;
+
 use super::face::CONTACT_HEIGHT;
 use super::merge::{Layer, Looks, Patch};
 use super::{Face, Facing, Paint};
@@ -30,12 +32,19 @@ pub struct Lighting {
 impl Lighting {
     /// The light that falls on plain terrain.
     pub const TERRAIN: Self = Self {
-        shades: [1.0, 0.55, 0.9, 0.68, 0.84, 0.72],
+        shades: [
+            shade::UP,
+            shade::DOWN,
+            shade::SOUTH,
+            shade::NORTH,
+            shade::EAST,
+            shade::WEST,
+        ],
         ground_contact: true,
     };
     /// The light for a drawing that stands up: its front is as bright as it was drawn.
     pub const DRAWN: Self = Self {
-        shades: [1.0, 0.55, 1.0, 0.68, 0.78, 0.78],
+        shades: [shade::UP, shade::DOWN, 1.0, shade::NORTH, 0.78, 0.78],
         ground_contact: true,
     };
 }
@@ -119,7 +128,7 @@ impl Grid {
             layers
         });
         let mut faces = Vec::new();
-        let mut layer = Layer::default();
+        let mut layer = Layer::new((i32::from(Face::MAX_SIDE) / self.scale).max(1) as usize);
         for (facing, layers) in Facing::ALL.into_iter().zip(exposed) {
             let seam = self.contact_seam(facing, lighting);
             for (depth, cells) in layers.iter().enumerate() {

@@ -94,14 +94,23 @@ struct Cell {
 }
 
 /// Scratch space, kept from one layer to the next. Between layers every cell is empty.
-#[derive(Default)]
 pub(super) struct Layer {
+    /// The most cells along a rectangle.
+    max_side: usize,
     cells: Vec<Cell>,
     /// One past the last column and row that have a face.
     end: [usize; 2],
 }
 
 impl Layer {
+    pub fn new(max_side: usize) -> Self {
+        Self {
+            max_side,
+            cells: Vec::new(),
+            end: [0; 2],
+        }
+    }
+
     /// Covers `faces`, which come row by row. No rectangle holds both row `seam` and the one before.
     pub fn merge(
         &mut self,
@@ -123,6 +132,7 @@ impl Layer {
             if !self.cell(at).covered {
                 let last_row = if at[1] < seam { seam } else { usize::MAX };
                 let room = [self.end[0] - at[0], self.end[1].min(last_row) - at[1]];
+                let room = room.map(|cells| cells.min(self.max_side));
                 let patch = self.best_patch(at, paint, room, looks, &buried);
                 self.cover(&patch);
                 emit(patch);

@@ -7,6 +7,7 @@ mod drawing;
 mod face;
 mod grid;
 mod merge;
+mod plants;
 
 use std::sync::Arc;
 
@@ -14,8 +15,10 @@ use serde::Serialize;
 use vxcook_model::Digest;
 
 pub use drawing::{Drawing, Paint, Texel};
+pub(crate) use face::dim;
 pub use face::{Face, Facing};
 pub use grid::{Grid, Lighting};
+pub use plants::Plant;
 
 use crate::{buildings, scenery};
 
@@ -26,6 +29,10 @@ pub enum Recipe {
     Building(buildings::Recipe),
     /// A tree, a prop, a flight of stairs and the like.
     Scenery(scenery::Recipe),
+    /// A tuft of tall grass.
+    Grass(Plant),
+    /// A flower.
+    Flower(Plant),
     /// Voxels as they are, such as a generated prop's.
     Voxels(Voxels),
 }
@@ -36,6 +43,14 @@ impl Recipe {
         match self {
             Self::Building(recipe) => recipe.build(),
             Self::Scenery(recipe) => recipe.build(),
+            Self::Grass(plant) => Model {
+                grass: plant.faces(),
+                ..Model::default()
+            },
+            Self::Flower(plant) => Model {
+                flower: plant.faces(),
+                ..Model::default()
+            },
             Self::Voxels(voxels) => voxels.build(),
         }
     }

@@ -1,0 +1,33 @@
+//! Stage 6: drops the undersides that no camera can get below.
+
+use vxcook_spec::CULL_HEIGHT;
+
+use crate::chunk::{ChunkLayout, Span};
+
+/// Shortens each span by its downward faces that top out at or below the cull height.
+///
+/// Grass and flowers list no undersides, and so keep theirs: they are not drawn where they stand.
+pub fn cull(layout: &ChunkLayout) -> ChunkLayout {
+    let mut layout = layout.clone();
+    let meshes = layout
+        .records
+        .iter_mut()
+        .flat_map(|record| &mut record.meshes);
+    let stamps = layout.stamps.iter_mut().map(|stamp| &mut stamp.span);
+    meshes.chain(stamps).for_each(drop_undersides);
+    layout.stamps.retain(|stamp| stamp.span.quads > 0);
+    layout
+}
+
+fn drop_undersides(span: &mut Span) {
+    let hidden = span
+        .undersides
+        .partition_point(|&(top, _)| i32::from(top) <= CULL_HEIGHT);
+    let quads: u32 = span
+        .undersides
+        .drain(..hidden)
+        .map(|(_, quads)| quads)
+        .sum();
+    span.first += quads;
+    span.quads -= quads;
+}

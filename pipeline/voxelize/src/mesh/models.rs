@@ -1,0 +1,200 @@
+//! The store of built models.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use vxcook_model::Digest;
+
+use super::vertex;
+use crate::chunk::Quad;
+use crate::measure::ChunkPlan;
+use crate::model::{Face, Facing, Model, ModelRef};
+
+/// Builds each distinct model once, when a chunk first needs it. Threads may share it.
+#[derive(Debug, Default)]
+pub struct Models {
+    slots: Mutex<BTreeMap<Key, Slot>>,
+}
+
+/// A recipe, and the rows of the sheet that its texture coordinates are scaled for.
+type Key = (Digest, u8);
+/// A thread that wants a model which another is building waits for that one alone.
+type Slot = Arc<OnceLock<Arc<Built>>>;
+
+impl Models {
+    /// How many models are held.
+    pub fn count(&self) -> usize {
+        self.slots().len()
+    }
+
+    /// Drops the models that none of the `live` plans places.
+    pub fn sweep<'a>(&self, live: impl IntoIterator<Item = &'a ChunkPlan>) {
+        let keys = |plan: &'a ChunkPlan| {
+            plan.models
+                .iter()
+                .map(|model| (model.digest(), plan.sheet_rows))
+        };
+        let used: BTreeSet<Key> = live.into_iter().flat_map(keys).collect();
+        self.slots().retain(|key, _| used.contains(key));
+    }
+
+    pub(super) fn get(&self, model: &ModelRef, sheet_rows: u8) -> Arc<Built> {
+        let slot = Arc::clone(
+            self.slots()
+                .entry((model.digest(), sheet_rows))
+                .or_default(),
+        );
+        let build = || Arc::new(Built::new(model.recipe().build(), sheet_rows));
+        Arc::clone(slot.get_or_init(build))
+    }
+
+    fn slots(&self) -> MutexGuard<'_, BTreeMap<Key, Slot>> {
+        // The map is whole between any two calls, so another thread's panic does not spoil it.
+        self.slots.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The meshes that a model can add to, in the order of [`Built::layers`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Layer {
+    Terrain,
+    TreeFine,
+    TreeCoarse,
+    TreeBox,
+    Grass,
+    Flower,
+}
+
+/// The stretches of a mesh, in order. What can be left out comes first, so the rest stays whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Part {
+    /// Downward faces that top out at this height, which the cull may drop.
+    Underside(i16),
+    /// Floor that a bake stands in for.
+    Baked,
+    /// Faces that look north. A bake is only drawn at the resting pitch, where all that is on
+    /// screen lies north of the eye, so these are not kept with it.
+    Back,
+    Front,
+}
+
+/// A model as vertices, ready to be copied.
+#[derive(Debug)]
+pub(super) struct Built {
+    pub layers: [Quads; 6],
+    pub bounds: Bounds,
+}
+
+/// One layer of a model.
+#[derive(Debug, Default)]
+pub(super) struct Quads {
+    pub quads: Vec<Quad>,
+    /// For each quad, the space that it faces into.
+    pub fronts: Vec<Bounds>,
+    pub parts: Vec<(Part, Range<usize>)>,
+}
+
+impl Built {
+    fn new(model: Model, sheet_rows: u8) -> Self {
+        let solid = [
+            model.terrain,
+            model.tree_fine,
+            model.tree_coarse,
+            model.tree_box,
+        ];
+        let [terrain, fine, coarse, boxed] = solid.map(|faces| Quads::in_parts(faces, sheet_rows));
+        let [grass, flower] = [model.grass, model.flower].map(|faces| Quads {
+            quads: faces
+                .iter()
+                .map(|face| vertex::quad(face, sheet_rows))
+                .collect(),
+            ..Quads::default()
+        });
+        let layers = [terrain, fine, coarse, boxed, grass, flower];
+        let bounds = Bounds::of_quads(layers.iter().flat_map(|layer| &layer.quads));
+        Self { layers, bounds }
+    }
+}
+
+impl Quads {
+    fn in_parts(mut faces: Vec<Face>, sheet_rows: u8) -> Self {
+        let part = |face: &Face| match face.facing {
+            Facing::Down => Part::Underside(Bounds::of(face.corners).max[1]),
+            Facing::North => Part::Back,
+            _ => Part::Front,
+        };
+        faces.sort_by_key(part);
+        let mut end = 0;
+        let parts = faces.chunk_by(|a, b| part(a) == part(b)).map(|faces| {
+            end += faces.len();
+            (part(&faces[0]), end - faces.len()..end)
+        });
+        Self {
+            parts: parts.collect(),
+            quads: faces
+                .iter()
+                .map(|face| vertex::quad(face, sheet_rows))
+                .collect(),
+            fronts: faces.iter().map(front).collect(),
+        }
+    }
+}
+
+/// A face's extent, made a pixel thick on the side that it looks to.
+fn front(face: &Face) -> Bounds {
+    let mut bounds = Bounds::of(face.corners);
+    for (axis, step) in face.facing.normal().into_iter().enumerate() {
+        match step {
+            1 => bounds.max[axis] = bounds.max[axis].saturating_add(1),
+            -1 => bounds.min[axis] = bounds.min[axis].saturating_sub(1),
+            _ => {}
+        }
+    }
+    bounds
+}
+
+/// A box in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Bounds {
+    pub min: [i16; 3],
+    pub max: [i16; 3],
+}
+
+impl Bounds {
+    /// Holds nothing, and adds nothing to a union.
+    pub const EMPTY: Self = Self {
+        min: [i16::MAX; 3],
+        max: [i16::MIN; 3],
+    };
+
+    #[inline]
+    pub fn of(points: impl IntoIterator<Item = [i16; 3]>) -> Self {
+        let points = points.into_iter().map(|at| Self { min: at, max: at });
+        points.fold(Self::EMPTY, Self::union)
+    }
+
+    pub fn of_quads<'a>(quads: impl Iterator<Item = &'a Quad>) -> Self {
+        Self::of(quads.flatten().map(|vertex| vertex.position))
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: std::array::from_fn(|axis| self.min[axis].min(other.min[axis])),
+            max: std::array::from_fn(|axis| self.max[axis].max(other.max[axis])),
+        }
+    }
+
+    #[inline]
+    pub fn moved(self, by: [i16; 3]) -> Self {
+        let moved = |at: [i16; 3]| std::array::from_fn(|axis| at[axis].saturating_add(by[axis]));
+        match self {
+            Self::EMPTY => self,
+            Self { min, max } => Self {
+                min: moved(min),
+                max: moved(max),
+            },
+        }
+    }
+}
