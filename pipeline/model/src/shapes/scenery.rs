@@ -116,8 +116,7 @@ pub struct Figure {
     /// `pixels`: row by row, whether each pixel of the pattern is part of the thing. A profile
     /// gives one string for each row, with `.` for a pixel that is not.
     pub mask: Vec<bool>,
-    /// `depth`: its thickness. Without one a figure is a flat card, like a character, and a
-    /// mounted object is 2 px thick.
+    /// `depth`: its thickness. Without one it is a card 2 px thick, as suits a person.
     pub depth: Option<u8>,
     /// `thin`: top rows that are thinner than the rest.
     pub thin: Option<ThinRows>,

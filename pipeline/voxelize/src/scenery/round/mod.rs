@@ -1,0 +1,212 @@
+//! Round scenery: trees, stumps, bins and pots, carved by turning each drawn row into a disc.
+
+mod coarse;
+mod fine;
+mod hull;
+mod outline;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use vxcook_model::Ring;
+use vxcook_model::shapes::{Can, Class};
+
+use self::hull::Hull;
+use super::mask::Mask;
+use super::region::free_cells;
+use super::{Kind, TILE};
+use crate::classify::{Rect, Spot, class_height};
+use crate::measure::{Ground, Site};
+use crate::model::{Drawing, Model, ModelRef};
+
+/// How many tiles into the ring scenery is carved. The rest is backdrop, and stays as boxes.
+const CARVED_RING: i32 = 4;
+
+/// Each class, with the columns and rows of tiles in its drawing. The canopy comes first because
+/// only its top-left cell need have its class.
+const DRAWINGS: [(Class, i32, i32); 5] = [
+    (Class::Canopy, 4, 4),
+    (Class::Planter, 2, 4),
+    (Class::Cylinder, 2, 2),
+    (Class::Stump, 2, 2),
+    (Class::Can, 2, 2),
+];
+
+/// A hull as deep as it is wide, with its origin at the north-west corner of that square.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(super) struct Round {
+    drawing: Drawing,
+    style: Style,
+}
+
+/// How to read a drawing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+enum Style {
+    Ball,
+    /// Its top `cap` rows show a cut face from above.
+    Stump {
+        cap: u8,
+    },
+    Can(Can),
+    /// Foliage, which has no profile to turn, above a pot.
+    Planter,
+}
+
+impl Round {
+    pub fn build(&self) -> Model {
+        let hull = Hull::carve(&self.drawing, self.style);
+        Model {
+            tree_fine: fine::faces(&hull),
+            tree_coarse: coarse::faces(&hull),
+            ..Model::default()
+        }
+    }
+}
+
+pub(super) fn place(site: &mut Site) {
+    let mut pass = Pass::new(site);
+    for (class, columns, rows) in DRAWINGS {
+        pass.known.clear();
+        for (x, y) in free_cells(site, class) {
+            let tiles = Rect::new(x, y, columns, rows);
+            if is_whole(site, class, tiles) {
+                pass.place(site, class, tiles);
+            }
+        }
+    }
+}
+
+/// Whether every cell of the drawing is there. Part of one is left as boxes.
+fn is_whole(site: &Site, class: Class, tiles: Rect) -> bool {
+    let fits = |x, y| {
+        site.is_free(x, y, class) || class == Class::Canopy && site.is_free(x, y, Class::Cylinder)
+    };
+    let mut cells = tiles.tiles().filter(|(x, y)| (x | y) & 1 == 0);
+    cells.all(|(x, y)| fits(x, y))
+}
+
+struct Pass {
+    /// The tiles of a [`Ring::TreeWall`]. They fill hundreds of cells of every map, in the ring
+    /// and as hedges, so cells that are drawn with them alone stay as boxes.
+    wall: [bool; 256],
+    /// The map's plain floors, found when the first hull needs them.
+    floors: Option<Vec<u8>>,
+    /// By tile ids, the current class's models and what they stand on.
+    known: BTreeMap<u128, Option<(ModelRef, Ground)>>,
+}
+
+impl Pass {
+    fn new(site: &Site) -> Self {
+        let mut wall = [false; 256];
+        if let Ring::TreeWall(block) = site.tileset.ring {
+            let block = site.tileset.blocks.get(usize::from(block));
+            for &tile in block.into_iter().flatten() {
+                wall[usize::from(tile)] = true;
+            }
+        }
+        Self {
+            wall,
+            floors: None,
+            known: BTreeMap::new(),
+        }
+    }
+
+    fn place(&mut self, site: &mut Site, class: Class, tiles: Rect) {
+        let is_near = site.body.grown(CARVED_RING).contains(tiles.x, tiles.y);
+        if class == Class::Canopy {
+            unite(site, tiles, if is_near { class } else { Class::Cylinder });
+        }
+        if site.tree_boxes || !is_near {
+            return;
+        }
+        let ids = || tiles.tiles().map(|(x, y)| site.tile(x, y).unwrap_or(0));
+        if class == Class::Cylinder && ids().all(|id| self.wall[usize::from(id)]) {
+            return;
+        }
+        let key = ids().fold(0, |key, id| key << 8 | u128::from(id));
+        let Some((model, ground)) = self.known.entry(key).or_insert_with(|| {
+            let floors = self.floors.get_or_insert_with(|| site.ground_tiles());
+            design(site, class, tiles, floors)
+        }) else {
+            return;
+        };
+        // A drawing that is taller than it is wide stands where its foot is drawn.
+        let plot = Rect::new(
+            tiles.x,
+            tiles.bottom() - tiles.width,
+            tiles.width,
+            tiles.width,
+        );
+        site.place(model, [plot.x * TILE, 0, plot.y * TILE], plot);
+        let reason = site.reason("a round hull");
+        for (x, y) in tiles.tiles() {
+            if plot.contains(x, y) {
+                site.claim_round(x, y, *ground, reason);
+            } else {
+                site.claim(x, y, *ground, reason);
+            }
+        }
+    }
+}
+
+/// Gives all of a canopy's round tiles one class, so that as a box it has a level top.
+fn unite(site: &mut Site, tiles: Rect, class: Class) {
+    let height = class_height(class, site.shapes);
+    let reason = site.reason("part of a canopy");
+    for (x, y) in tiles.tiles() {
+        if let Some(spot) = site.get(x, y).filter(|spot| spot.height > 0) {
+            let united = Spot {
+                class,
+                height,
+                ..spot
+            };
+            site.replace(x, y, united, reason);
+        }
+    }
+}
+
+/// The model for a drawing and the floor to lay under it, unless the drawing is blank.
+fn design(site: &Site, class: Class, tiles: Rect, floors: &[u8]) -> Option<(ModelRef, Ground)> {
+    let scenery = &site.shapes.scenery;
+    let style = match class {
+        Class::Stump => Style::Stump {
+            cap: scenery.stump_cap,
+        },
+        Class::Can => Style::Can(scenery.can),
+        Class::Planter => Style::Planter,
+        _ => Style::Ball,
+    };
+    let drawing = site.drawing(tiles);
+    let outline = outline::of(&drawing);
+    if outline.is_empty() {
+        return None;
+    }
+    let ground = matching_floor(site, &drawing, &outline, floors);
+    Some((Kind::Round(Round { drawing, style }).into_model(), ground))
+}
+
+/// The floor that is most like the light pixels around the outline. Dark ones are a shadow.
+///
+/// Neighbours cannot decide, since a tree in a wood has only trees around it.
+fn matching_floor(site: &Site, drawing: &Drawing, outline: &Mask, floors: &[u8]) -> Ground {
+    const DARK: u8 = 2;
+    let background: Vec<_> = (Rect::new(0, 0, outline.width, outline.height).tiles())
+        .filter(|&(x, y)| !outline.get(x, y) && drawing.shade(x, y) < DARK)
+        .map(|(x, y)| {
+            (
+                (x % TILE) as usize,
+                (y % TILE) as usize,
+                drawing.shade(x, y),
+            )
+        })
+        .collect();
+    let distance = |&&floor: &&u8| -> u32 {
+        let art = site.tileset.tile(floor);
+        let errors = (background.iter()).map(|&(x, y, shade)| art[y][x].abs_diff(shade));
+        errors.map(|error| u32::from(error).pow(2)).sum()
+    };
+    match floors.iter().min_by_key(distance) {
+        Some(&floor) if !background.is_empty() => Ground::Tile(floor),
+        _ => Ground::Commonest,
+    }
+}

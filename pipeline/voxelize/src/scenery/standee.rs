@@ -1,0 +1,208 @@
+//! Props: drawings that are cut out and stood up as slabs.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use vxcook_model::shapes::Class;
+
+use super::mask::{EDGES_AND_CORNERS, Mask};
+use super::region::{Pattern, Region, is_blocked};
+use super::{Kind, TILE, cutout, resting_faces};
+use crate::classify::{Form, Rect, Spot};
+use crate::measure::{Reason, Site};
+use crate::model::{Drawing, Face, Grid, Lighting, ModelRef};
+
+/// The classes that stand up, and how thick each is. Touching tiles of two classes are two props.
+const DEPTHS: [(Class, i32); 8] = [
+    (Class::Billboard, 10),
+    (Class::Console, 10),
+    (Class::Stool, 10),
+    (Class::Prop, 5),
+    (Class::Signpost, 2),
+    (Class::Bike, 2),
+    (Class::Cutout, 1),
+    (Class::Post, 6),
+];
+
+/// How many tiles to either side to look for the bare top of the furniture under a prop.
+const TABLETOP_SEARCH: i32 = 3;
+
+/// A cut-out, with its origin under the drawing's top-left corner.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(super) struct Standee {
+    drawing: Drawing,
+    mask: Mask,
+    depth: i32,
+    /// Whether all but the largest part are scraps of the furniture around it.
+    single: bool,
+    on_ground: bool,
+}
+
+impl Standee {
+    /// Each connected part stands on its own feet, in the row of tiles that they are drawn in.
+    pub fn faces(&self) -> Vec<Face> {
+        let mut parts = self.mask.parts(&EDGES_AND_CORNERS);
+        if self.single {
+            parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
+            parts.truncate(1);
+        }
+        let mut rows = BTreeMap::<i32, Vec<_>>::new();
+        for part in parts {
+            let feet = part.iter().map(|&(_, y)| y).max().unwrap_or(0);
+            let standing = (part.iter()).map(|&(x, y)| (x, feet - y, self.drawing.paint(x, y)));
+            rows.entry(feet / TILE).or_default().extend(standing);
+        }
+        let lighting = Lighting {
+            ground_contact: self.on_ground,
+            ..Lighting::DRAWN
+        };
+        let mut faces = Vec::new();
+        for (row, pixels) in rows {
+            let back = row * TILE + (TILE - self.depth + 1).div_euclid(2);
+            let depth = back..back + self.depth;
+            let height = pixels.iter().map(|&(_, y, _)| y + 1).max().unwrap_or(0);
+            let mut grid = Grid::new([0..self.mask.width, 0..height, depth.clone()]);
+            for (x, y, paint) in pixels {
+                grid.fill([x..x + 1, y..y + 1, depth.clone()], paint);
+            }
+            faces.extend(resting_faces(&grid, &lighting, |_, _, paint| paint));
+        }
+        faces
+    }
+}
+
+pub(super) fn place(site: &mut Site) {
+    for (class, depth) in DEPTHS {
+        let mut pass = Pass {
+            depth,
+            models: BTreeMap::new(),
+        };
+        if class == Class::Prop && !site.tileset.cuttable_blocks.is_empty() {
+            for region in Region::by_cell(site, class) {
+                if is_cuttable(site, region.bounds) {
+                    pass.place_removable(site, &region);
+                }
+            }
+        }
+        // A fence's art touches from cell to cell, and would stand up as one tall drawing.
+        let regions = match class {
+            Class::Post => Region::by_cell(site, class),
+            _ => Region::touching(site, class),
+        };
+        for region in regions {
+            pass.place(site, &region);
+        }
+    }
+}
+
+/// The placing of one class.
+struct Pass {
+    depth: i32,
+    models: BTreeMap<(Pattern, bool), Option<ModelRef>>,
+}
+
+impl Pass {
+    fn place(&mut self, site: &mut Site, region: &Region) {
+        let support = Support::under(site, region);
+        let Some(model) = self.model(site, region, support.is_none()) else {
+            return;
+        };
+        let Rect { x, y, .. } = region.bounds;
+        let (lift, rows) = support.map_or((0, 0), |it| (it.spot.height.into(), it.rows_south));
+        site.place(&model, [x * TILE, lift, (y + rows) * TILE], region.bounds);
+        match support {
+            Some(support) if support.is_furniture() => {
+                let reason = site.reason("a cut-out that stands on furniture");
+                support.extend_under(site, region, reason);
+            }
+            _ => claim(site, region, "a standing cut-out"),
+        }
+    }
+
+    fn place_removable(&mut self, site: &mut Site, region: &Region) {
+        if let Some(model) = self.model(site, region, true) {
+            let Rect { x, y, .. } = region.bounds;
+            site.place_stamp(&model, [x * TILE, 0, y * TILE], [x / 2, y / 2]);
+            claim(site, region, "a removable cut-out");
+        }
+    }
+
+    fn model(&mut self, site: &mut Site, region: &Region, on_ground: bool) -> Option<ModelRef> {
+        let known = self.models.entry((region.pattern(site), on_ground));
+        let model = known.or_insert_with_key(|(pattern, _)| {
+            let (drawing, mask) = cutout::cut(site, region, pattern)?;
+            let standee = Standee {
+                drawing,
+                mask,
+                depth: self.depth,
+                single: matches!(region.class, Class::Cutout | Class::Console),
+                on_ground,
+            };
+            Some(Kind::Standee(standee).into_model())
+        });
+        model.clone()
+    }
+}
+
+fn claim(site: &mut Site, region: &Region, reason: &str) {
+    let (floor, reason) = (region.floor(site), site.reason(reason));
+    for &(x, y) in &region.tiles {
+        site.claim(x, y, floor, reason);
+    }
+}
+
+fn is_cuttable(site: &Site, Rect { x, y, .. }: Rect) -> bool {
+    const BLOCK_TILES: i32 = 4;
+    let blocks = Rect::new(0, 0, site.map.width.into(), site.map.height.into());
+    let index = blocks.index(x.div_euclid(BLOCK_TILES), y.div_euclid(BLOCK_TILES));
+    let block = index.and_then(|index| site.map.blocks.get(index));
+    block.is_some_and(|block| site.tileset.cuttable_blocks.contains(block))
+}
+
+/// The pinned box that a prop is drawn just above, and so stands on.
+#[derive(Clone, Copy)]
+struct Support {
+    spot: Spot,
+    /// How far its top lies from the row that the prop's feet are drawn in.
+    rows_south: i32,
+}
+
+impl Support {
+    fn under(site: &Site, region: &Region) -> Option<Self> {
+        let (x, feet) = (region.bounds.x, region.bounds.bottom() - 1);
+        if region.class == Class::Post || !is_blocked(site, x, feet) {
+            return None;
+        }
+        // A bookcase's body stands in front of the rows that its drawing leaves empty.
+        let is_vacated = |spot: &Spot| spot.class == Class::Bookcase && spot.height == 0;
+        let (rows_south, spot) = (1..)
+            .map_while(|rows| Some((rows, site.get(x, feet + rows)?)))
+            .find(|(_, spot)| !is_vacated(spot))?;
+        let is_box = spot.form() == Form::Upright || spot.class == Class::Bookcase;
+        (is_box && spot.is_pinned() && spot.height > 0).then_some(Self { spot, rows_south })
+    }
+
+    /// A prop hides the back of its furniture, but a statue has only floor behind its plinth.
+    fn is_furniture(self) -> bool {
+        use Class::{Bookcase, Cliff, Wall};
+        !matches!(self.spot.class, Wall | Cliff | Bookcase)
+    }
+
+    /// Turns the prop's tiles into more of the furniture, with the art of the same row if it can.
+    fn extend_under(self, site: &mut Site, region: &Region, reason: Reason) {
+        let bare = |x, y| {
+            let spot = site.get(x, y)?;
+            (spot.is_pinned() && spot.class == self.spot.class).then_some(spot.tile)
+        };
+        let art = |&(x, y): &(i32, i32)| {
+            let mut beside = (1..=TABLETOP_SEARCH).flat_map(|away| [x - away, x + away]);
+            let tile = beside.find_map(|x| bare(x, y));
+            tile.or_else(|| bare(x, region.bounds.bottom()))
+                .unwrap_or(self.spot.tile)
+        };
+        let tiles: Vec<u8> = region.tiles.iter().map(art).collect();
+        for (&(x, y), tile) in region.tiles.iter().zip(tiles) {
+            site.replace(x, y, Spot { tile, ..self.spot }, reason);
+        }
+    }
+}
