@@ -1,0 +1,144 @@
+//! Mesh, cull and the ground bake, chunk by chunk. They see only the chunk's plan, so an edit
+//! that leaves a plan equal stops here.
+
+use std::sync::Arc;
+
+use vxcook_cache::Key;
+use vxcook_spec::pak::PageKind;
+use vxcook_voxelize::atlas::Page;
+use vxcook_voxelize::chunk::{ChunkLayout, ChunkPos};
+use vxcook_voxelize::measure::ChunkPlan;
+use vxcook_voxelize::pak::{self, Bake, Blob, MapGeometry};
+use vxcook_voxelize::{bake, cull, mesh};
+
+use super::stored::{Action, key};
+use super::{measured, terrain_page_of};
+use crate::database::Db;
+use crate::inputs::{MapInput, WorldInput};
+use crate::report::{Stage, Subject};
+
+/// A chunk is known by its place, so salsa keeps one result for each however often it is edited.
+#[salsa::tracked]
+pub(crate) struct Chunk<'db> {
+    #[returns(copy)]
+    map: MapInput,
+    #[returns(copy)]
+    pos: ChunkPos,
+    #[tracked]
+    pub plan: Arc<ChunkPlan>,
+}
+
+/// A chunk's layout, with its quads left in the cache.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Meshed {
+    layout: ChunkLayout,
+    pub runs: Vec<Blob>,
+}
+
+#[salsa::tracked]
+pub(crate) fn chunks(db: &dyn Db, map: MapInput) -> Vec<Chunk<'_>> {
+    let plans = &measured(db, map).plans;
+    plans
+        .iter()
+        .map(|(&pos, plan)| Chunk::new(db, map, pos, Arc::clone(plan)))
+        .collect()
+}
+
+pub(crate) fn mesh_key(db: &dyn Db, chunk: Chunk<'_>) -> Key {
+    key("mesh", &[chunk.plan(db).digest()])
+}
+
+#[salsa::tracked]
+pub(crate) fn meshed<'db>(db: &'db dyn Db, chunk: Chunk<'db>) -> Meshed {
+    let (layout, runs) = action(db, chunk, Stage::Mesh, mesh_key(db, chunk)).result(db, || {
+        let mesh = mesh::mesh(chunk.plan(db), &db.shared().models);
+        (mesh.layout, mesh.runs)
+    });
+    Meshed { layout, runs }
+}
+
+#[salsa::tracked]
+pub(crate) fn culled<'db>(db: &'db dyn Db, chunk: Chunk<'db>) -> ChunkLayout {
+    let layout = &meshed(db, chunk).layout;
+    if *WorldInput::get(db).keep_hidden(db) {
+        return layout.clone();
+    }
+    db.shared().journal.ran(
+        Stage::Cull,
+        Subject::Chunk(chunk.map(db).id(db).clone(), chunk.pos(db)),
+    );
+    cull::cull(layout)
+}
+
+/// The key of the chunk's bake, if it has one.
+pub(crate) fn bake_key(db: &dyn Db, chunk: Chunk<'_>) -> Option<Key> {
+    let baked = meshed(db, chunk)
+        .layout
+        .records
+        .iter()
+        .any(|record| record.baked);
+    baked.then(|| {
+        key(
+            "bake",
+            &[
+                chunk.plan(db).digest(),
+                terrain_page_of(db, chunk.map(db)).still_digest,
+            ],
+        )
+    })
+}
+
+#[salsa::tracked]
+pub(crate) fn baked<'db>(db: &'db dyn Db, chunk: Chunk<'db>) -> Option<Bake> {
+    let ((width, height), blobs) =
+        action(db, chunk, Stage::Atlas, bake_key(db, chunk)?).result(db, || {
+            let terrain = &terrain_page_of(db, chunk.map(db)).still;
+            let bitmap = bake::bake(chunk.plan(db), &terrain.pixels);
+            let page = Page::new(PageKind::Terrain, &[bitmap]);
+            ((page.width, page.height), vec![page.texels])
+        });
+    Some(Bake {
+        width,
+        height,
+        texels: *blobs.first()?,
+    })
+}
+
+/// A map's finished chunks, arranged for the pak.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Geometry {
+    pub arranged: MapGeometry,
+    /// The cache entries that it is made of.
+    pub keys: Vec<Key>,
+    pub chunks: usize,
+}
+
+#[salsa::tracked]
+pub(crate) fn geometry(db: &dyn Db, map: MapInput) -> Geometry {
+    let chunks = chunks(db, map);
+    let finished: Vec<pak::Chunk<'_>> = (chunks.iter())
+        .map(|&chunk| pak::Chunk {
+            pos: chunk.pos(db),
+            layout: culled(db, chunk),
+            runs: &meshed(db, chunk).runs,
+            bake: baked(db, chunk).as_ref(),
+        })
+        .collect();
+    let keys = chunks
+        .iter()
+        .flat_map(|&chunk| [Some(mesh_key(db, chunk)), bake_key(db, chunk)]);
+    Geometry {
+        arranged: MapGeometry::arrange(&finished),
+        keys: keys.flatten().collect(),
+        chunks: chunks.len(),
+    }
+}
+
+fn action<'db>(db: &'db dyn Db, chunk: Chunk<'db>, stage: Stage, key: Key) -> Action<'db> {
+    Action {
+        key,
+        stage,
+        map: chunk.map(db).id(db),
+        chunk: chunk.pos(db),
+    }
+}

@@ -1,0 +1,16 @@
+//! The stages as salsa queries. Each gathers its inputs, asks the cache where loading beats
+//! recomputing, and calls one plain function of `vxcook_voxelize`.
+
+mod generated;
+mod maps;
+mod meshes;
+mod pages;
+mod pak;
+mod stored;
+
+pub(crate) use generated::props;
+pub(crate) use maps::measured;
+pub(crate) use meshes::{Chunk, bake_key, baked, chunks, culled, geometry, mesh_key, meshed};
+pub(crate) use pages::{flat_pages, terrain_page_of};
+pub(crate) use pak::{gamedata, layout};
+pub(crate) use stored::to_cache;

@@ -1,0 +1,74 @@
+//! The GAME section and the pak's layout.
+
+use std::sync::Arc;
+
+use vxcook_model::Diagnostic;
+use vxcook_voxelize::classify::ground_heights;
+use vxcook_voxelize::pak::gamedata::{self as json, Parts};
+use vxcook_voxelize::pak::{Contents, CookedMap, Layout, lay_out};
+
+use super::pages::bindings;
+use super::{flat_pages, geometry, props, terrain_page_of};
+use crate::database::Db;
+use crate::inputs::{MapInput, TilesetInput, WorldInput};
+use crate::report::{Stage, Subject};
+
+/// Serial: the driver has warmed every chunk query in parallel before it asks.
+#[salsa::tracked(no_eq)]
+pub(crate) fn layout(db: &dyn Db) -> Result<Arc<Layout>, Diagnostic> {
+    let _span = tracing::info_span!("pak").entered();
+    db.shared().journal.ran(Stage::Pak, Subject::Pak);
+    let world = WorldInput::get(db);
+    let maps: Vec<CookedMap<'_>> = (world.cooked(db).iter())
+        .map(|&map| CookedMap {
+            index: map.map(db).index,
+            geometry: &geometry(db, map).arranged,
+            terrain: &terrain_page_of(db, map).page,
+        })
+        .collect();
+    let contents = Contents {
+        maps: &maps,
+        flat: flat_pages(db),
+        bindings: bindings(db),
+        gamedata: Arc::clone(gamedata(db)),
+        sound: world.sound(db).as_deref(),
+    };
+    lay_out(&contents).map(Arc::new)
+}
+
+#[salsa::tracked]
+pub(crate) fn gamedata(db: &dyn Db) -> Arc<[u8]> {
+    let _span = tracing::info_span!("gamedata").entered();
+    let world = WorldInput::get(db);
+    let cooked = world.cooked(db);
+    let solid = (cooked.iter()).map(|&map| (&**map.id(db), &*props(db, map).solid));
+    let maps = world
+        .maps(db)
+        .iter()
+        .map(|&map| (&**map.id(db), &**map_json(db, map)));
+    let tilesets = world
+        .tilesets(db)
+        .iter()
+        .map(|&it| (&**it.id(db), &**tileset_json(db, it)));
+    let parts = Parts {
+        cooked_maps: &cooked.iter().map(|map| &**map.id(db)).collect::<Vec<_>>(),
+        maps: &maps.collect::<Vec<_>>(),
+        tilesets: &tilesets.collect::<Vec<_>>(),
+        game: world.game(db),
+        flat: flat_pages(db),
+        map_palettes: &world.colors(db).map_palettes,
+        solid: &solid.filter(|(_, cells)| !cells.is_empty()).collect(),
+    };
+    json::gamedata(&parts).into_bytes().into()
+}
+
+#[salsa::tracked]
+fn map_json(db: &dyn Db, map: MapInput) -> String {
+    json::map_json(map.map(db))
+}
+
+#[salsa::tracked]
+fn tileset_json(db: &dyn Db, input: TilesetInput) -> String {
+    let tileset = input.tileset(db);
+    json::tileset_json(tileset, &ground_heights(tileset, input.shapes(db)))
+}

@@ -1,0 +1,86 @@
+//! Results that outlive the process, kept in the cache under a hash of all that they depend on.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use vxcook_cache::Key;
+use vxcook_model::{Diagnostic, Digest};
+use vxcook_voxelize::pak::Blob;
+
+use crate::MESH_CODE;
+use crate::database::Db;
+use crate::report::{Stage, Subject};
+
+/// A piece of work whose result is a small value and some bulky blobs.
+pub(super) struct Action<'a> {
+    pub key: Key,
+    pub stage: Stage,
+    pub map: &'a str,
+    pub chunk: vxcook_voxelize::chunk::ChunkPos,
+}
+
+/// The key of the work called `name` over inputs with these digests.
+pub(super) fn key(name: &str, inputs: &[Digest]) -> Key {
+    Key(Digest::of(&(name, MESH_CODE, inputs)).0)
+}
+
+impl Action<'_> {
+    /// The stored result, or else that of `run`, which is then stored.
+    pub fn result<T, Item>(
+        &self,
+        db: &dyn Db,
+        run: impl FnOnce() -> (T, Vec<Vec<Item>>),
+    ) -> (T, Vec<Blob>)
+    where
+        T: Serialize + DeserializeOwned,
+        Item: bytemuck::Pod,
+    {
+        let shared = db.shared();
+        let hit = shared.cache.get(&self.key);
+        if let Some(entry) = hit.as_ref().filter(|_| !shared.verify)
+            && let Ok(value) = postcard::from_bytes(&entry.meta)
+        {
+            return (value, entry.blobs.iter().copied().map(from_cache).collect());
+        }
+
+        let _span =
+            tracing::info_span!("chunk", stage = self.stage.name(), map = self.map).entered();
+        shared
+            .journal
+            .ran(self.stage, Subject::Chunk(self.map.to_owned(), self.chunk));
+        let (value, bulk) = run();
+        let meta = postcard::to_stdvec(&value).expect("results have sequences of known length");
+        let blobs: Vec<&[u8]> = bulk
+            .iter()
+            .map(|items| bytemuck::cast_slice(items))
+            .collect();
+        let entry = tracing::info_span!("store")
+            .in_scope(|| shared.cache.put(self.map, self.key, &meta, &blobs));
+        if hit.is_some_and(|hit| shared.verify && hit != entry) {
+            shared
+                .journal
+                .with(|entries| entries.mismatches.push(self.mismatch()));
+        }
+        (value, entry.blobs.into_iter().map(from_cache).collect())
+    }
+
+    fn mismatch(&self) -> Diagnostic {
+        let (stage, x, y) = (self.stage.name(), self.chunk.x, self.chunk.y);
+        Diagnostic::error(format!("the cached {stage} of chunk {x},{y} differs from a fresh one"))
+            .on_map(self.map)
+            .hint("the local entry has been replaced; if it came from a remote cache, check who can write there")
+    }
+}
+
+fn from_cache(blob: vxcook_cache::Blob) -> Blob {
+    Blob {
+        digest: Digest(blob.digest),
+        len: blob.len,
+    }
+}
+
+pub(crate) fn to_cache(blob: Blob) -> vxcook_cache::Blob {
+    vxcook_cache::Blob {
+        digest: blob.digest.0,
+        len: blob.len,
+    }
+}
