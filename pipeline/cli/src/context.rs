@@ -2,42 +2,94 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, bail};
+use anyhow::{Context as _, bail, ensure};
+use vxcook_cook::{Cooker, Options};
+use vxcook_world::Project;
 
-/// The name of a project's file.
-const PROJECT_FILE: &str = "vxcook.toml";
+use crate::report;
+
+/// `cargo xtask` sets this to the top of the checkout.
+const CHECKOUT: &str = "VXCOOK_CHECKOUT";
 
 /// The options that every command shares.
 #[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Global options")]
 pub struct Context {
     /// The folder with vxcook.toml [default: the nearest one upwards]
-    #[arg(
-        long,
-        global = true,
-        value_name = "DIR",
-        help_heading = "Global options"
-    )]
+    #[arg(long, global = true, value_name = "DIR")]
     project: Option<PathBuf>,
+    /// Say more about what is going on; twice for even more
+    #[arg(long, short, global = true, action = clap::ArgAction::Count)]
+    pub verbose: u8,
 }
 
 impl Context {
     /// The project's folder.
     pub fn project_dir(&self) -> anyhow::Result<PathBuf> {
-        if let Some(dir) = &self.project {
-            return Ok(std::path::absolute(dir)?);
+        let file = Project::FILE_NAME;
+        if let Some(given) = &self.project {
+            let mut dir = std::path::absolute(given).context("--project names no folder")?;
+            if dir.ends_with(file) {
+                dir.pop();
+            }
+            ensure!(
+                dir.join(file).exists(),
+                "there is no {file} in {}; start a project there with `vxcook init`",
+                given.display()
+            );
+            return Ok(dir);
+        }
+        if let Some(checkout) = self.checkout() {
+            return Ok(checkout.join("inputs"));
         }
         let here = std::env::current_dir().context("cannot tell the current folder")?;
-        match here.ancestors().find(|dir| dir.join(PROJECT_FILE).exists()) {
+        match here.ancestors().find(|dir| dir.join(file).exists()) {
             Some(dir) => Ok(Path::to_path_buf(dir)),
             None => bail!(
-                "no {PROJECT_FILE} in {} or above it; start a project with `vxcook init DIR`, or name one with --project",
+                "there is no {file} in {} or above it; start a project with `vxcook init DIR`, or name one with --project",
                 here.display()
             ),
         }
     }
 
+    /// The folder that `dist/` and `.vxcook/` go under.
+    pub fn output_dir(&self) -> anyhow::Result<PathBuf> {
+        self.checkout().map_or_else(|| self.project_dir(), Ok)
+    }
+
+    /// The cache's folder, unless one is given.
+    pub fn cache_dir(&self, given: Option<&Path>) -> anyhow::Result<PathBuf> {
+        match given {
+            Some(dir) => std::path::absolute(dir).context("--cache names no folder"),
+            None => Ok(self.output_dir()?.join(Options::DEFAULT_CACHE)),
+        }
+    }
+
+    /// The options of a plain cook.
+    pub fn cook_options(&self) -> anyhow::Result<Options> {
+        let mut options = Options::new(self.project_dir()?);
+        options.out = self.output_dir()?.join(Options::DEFAULT_OUT);
+        options.cache = Some(self.cache_dir(None)?);
+        Ok(options)
+    }
+
     /// The project's pak, cooked first if anything has changed.
     pub fn cooked_pak(&self) -> anyhow::Result<PathBuf> {
-        Ok(self.project_dir()?.join("dist/voxelmon/voxelmon.vxpak"))
+        let mut cooker = Cooker::new(self.cook_options()?);
+        let outcome = cooker.cook_observed(&crate::progress::Progress::new());
+        let project = &cooker.options().project;
+        match outcome {
+            Ok(cooked) => {
+                report::report_in(project, &cooked.diagnostics)?;
+                Ok(cooked.pak)
+            }
+            Err(failure) => Err(report::failed(project, &failure).into()),
+        }
+    }
+
+    fn checkout(&self) -> Option<PathBuf> {
+        std::env::var_os(CHECKOUT)
+            .filter(|_| self.project.is_none())
+            .map(PathBuf::from)
     }
 }

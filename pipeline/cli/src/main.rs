@@ -2,7 +2,10 @@
 
 mod commands;
 mod context;
+mod logging;
+mod progress;
 mod report;
+mod words;
 
 use std::process::ExitCode;
 
@@ -21,14 +24,25 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    match cli.command.run(&cli.context) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            if !error.is::<report::Reported>() {
-                eprintln!("error: {error:#}");
-            }
-            ExitCode::FAILURE
-        }
+    let Err(error) = run(Cli::parse()) else {
+        return ExitCode::SUCCESS;
+    };
+    // `vxcook inspect | head` has done what was asked.
+    let cause = error.downcast_ref::<std::io::Error>();
+    if cause.is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
     }
+    if !error.is::<report::Reported>() {
+        report::error(&error);
+    }
+    if progress::interrupted() {
+        progress::INTERRUPTED_STATUS.into()
+    } else {
+        ExitCode::FAILURE
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    let _logging = logging::start(cli.context.verbose, cli.command.timings())?;
+    cli.command.run(&cli.context)
 }

@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod cache;
+mod cook;
 mod eject;
 mod generate;
 mod import;
@@ -17,6 +18,8 @@ use crate::Context;
 pub enum Command {
     /// Start a project: the demo world, an empty world, or one over a cartridge
     Init(init::Args),
+    /// Cook the project into a pak, redoing only what has changed
+    Cook(cook::Args),
     /// Walk the world in a window
     Play(play::Args),
     /// Write a map, tileset or pins as files to edit
@@ -37,10 +40,19 @@ pub enum Command {
 }
 
 impl Command {
+    /// Where to write a Chrome trace, if anywhere.
+    pub fn timings(&self) -> Option<&std::path::Path> {
+        match self {
+            Self::Cook(args) => args.timings.as_deref(),
+            _ => None,
+        }
+    }
+
     /// Runs the command.
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         match self {
             Self::Init(args) => init::run(context, args),
+            Self::Cook(args) => cook::run(context, args),
             Self::Play(args) => play::run(context, args),
             Self::Eject(args) => eject::run(context, args),
             Self::Shots(args) => shots::run(context, args),

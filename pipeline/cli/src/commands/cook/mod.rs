@@ -1,0 +1,126 @@
+//! `vxcook cook`.
+
+mod outcome;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context as _;
+use clap::builder::FalseyValueParser;
+use vxcook_cook::{Changes, Cooker, Options, Shard};
+
+use crate::Context;
+use crate::progress::{self, Progress};
+use outcome::Printer;
+
+/// The arguments of `vxcook cook`.
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Cook only these maps [default: all]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    maps: Option<Vec<String>>,
+    /// The pak to write; gamedata.json goes beside it [default: dist/voxelmon/voxelmon.vxpak]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Keep the undersides that no camera can see
+    #[arg(long, env = "VOXEL_KEEP_HIDDEN", value_parser = FalseyValueParser::new())]
+    keep_hidden: bool,
+    /// Make trees and other round scenery plain boxes
+    #[arg(long, env = "VOXEL_TREE_BOXES", value_parser = FalseyValueParser::new())]
+    tree_boxes: bool,
+    /// Print one line of JSON for each cook to stdout
+    #[arg(long)]
+    json: bool,
+    /// Write a Chrome trace of where the time went
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "vxcook-timings.json")]
+    pub timings: Option<PathBuf>,
+
+    /// Cook again at every save
+    #[arg(long, help_heading = "Watching", conflicts_with_all = ["locked", "shard"])]
+    watch: bool,
+    /// Watch, and show each cook in a window, starting on MAP
+    #[arg(long, help_heading = "Watching", value_name = "MAP", num_args = 0..=1, conflicts_with_all = ["locked", "shard"])]
+    play: Option<Option<String>>,
+    /// Watch by looking every MS milliseconds, for file systems that send no events [default: 200]
+    #[arg(long, help_heading = "Watching", value_name = "MS", num_args = 0..=1, default_missing_value = "200", value_parser = clap::value_parser!(u64).range(1..=3_600_000), conflicts_with_all = ["locked", "shard"])]
+    poll: Option<u64>,
+
+    /// Fail if an input, a setting or the pak differs from vxcook.lock
+    #[arg(long, help_heading = "Release cooks")]
+    locked: bool,
+    /// Recompute every cache hit, and fail if one differs
+    #[arg(long, help_heading = "Release cooks")]
+    verify: bool,
+    /// Fail on warnings
+    #[arg(long, help_heading = "Release cooks")]
+    deny_warnings: bool,
+
+    /// The cache's folder [default: .vxcook/cache]
+    #[arg(long, help_heading = "Cache", value_name = "DIR")]
+    cache: Option<PathBuf>,
+    /// Reuse nothing and keep nothing
+    #[arg(long, help_heading = "Cache", conflicts_with_all = ["cache", "remote_cache", "shard"])]
+    no_cache: bool,
+    /// Also look in this Remote Execution API cache: grpc://HOST:PORT[/INSTANCE] or grpcs://...
+    #[arg(long, help_heading = "Cache", value_name = "URL")]
+    remote_cache: Option<String>,
+    /// Upload to the remote cache too
+    #[arg(long, help_heading = "Cache", requires = "remote_cache")]
+    remote_write: bool,
+    /// Cook share I of N into the cache, and write no pak
+    #[arg(long, help_heading = "Cache", value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+/// Runs the command.
+pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
+    let mut cooker = Cooker::new(args.options(context)?);
+    let printer = Printer::new(cooker.options(), args.json);
+    let changes = args.poll.map_or(Changes::Events, |ms| {
+        Changes::Polling(Duration::from_millis(ms))
+    });
+    let progress = Progress::new();
+    progress::catch_interrupts();
+
+    if args.watch || args.play.is_some() || args.poll.is_some() {
+        vxcook_cook::watch(&mut cooker, changes, &progress, |outcome| {
+            progress.clear();
+            printer.while_watching(outcome);
+        });
+        return Ok(());
+    }
+    let outcome = cooker.cook_observed(&progress);
+    progress.clear();
+    Ok(printer.once(&outcome)?)
+}
+
+impl Args {
+    fn options(&self, context: &Context) -> anyhow::Result<Options> {
+        let mut options = context.cook_options()?;
+        if let Some(out) = &self.out {
+            options.out = std::path::absolute(out).context("--out names no file")?;
+        }
+        options.cache = Some(context.cache_dir(self.cache.as_deref())?).filter(|_| !self.no_cache);
+        options.maps = self.maps.as_ref().map(|maps| {
+            let names = maps
+                .iter()
+                .map(|name| name.trim())
+                .filter(|name| !name.is_empty());
+            names.map(str::to_owned).collect()
+        });
+        options.jobs = self.jobs;
+        options.keep_hidden = self.keep_hidden;
+        options.tree_boxes = self.tree_boxes;
+        options.locked = self.locked;
+        options.verify = self.verify;
+        options.deny_warnings = self.deny_warnings;
+        options.remote_cache.clone_from(&self.remote_cache);
+        options.remote_write = self.remote_write;
+        options.shard = self.shard;
+        Ok(options)
+    }
+}

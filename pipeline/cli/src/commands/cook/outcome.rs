@@ -1,0 +1,236 @@
+//! What a cook prints: one short line for people, and with `--json` one for programs.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use vxcook_cook::{Failure, Options, Report, Shard, Stage, Work};
+use vxcook_model::{Diagnostic, Place, Severity};
+
+use crate::report::{self, Reported, printable, say, shown};
+use crate::words;
+
+/// How many files or maps one line names.
+const MOST_NAMED: usize = 3;
+
+/// Prints outcomes.
+#[derive(Debug)]
+pub struct Printer {
+    project: PathBuf,
+    shard: Option<Shard>,
+    json: bool,
+    has_printed: Cell<bool>,
+}
+
+impl Printer {
+    /// A printer for cooks with these options.
+    pub fn new(options: &Options, json: bool) -> Self {
+        Self {
+            project: options.project.clone(),
+            shard: options.shard,
+            json,
+            has_printed: Cell::new(false),
+        }
+    }
+
+    /// Prints the outcome of a single cook.
+    pub fn once(&self, outcome: &Result<Report, Failure>) -> Result<(), Reported> {
+        self.print(outcome, |report| self.summary(report))
+    }
+
+    /// Prints the outcome of one of a watcher's cooks.
+    pub fn while_watching(&self, outcome: &Result<Report, Failure>) {
+        let first = !self.has_printed.replace(true);
+        let _ = self.print(outcome, |report| {
+            if first {
+                self.summary(report)
+            } else {
+                update(report)
+            }
+        });
+        if first {
+            say(format_args!(
+                "watching {} for saves; Ctrl-C stops",
+                self.project.display()
+            ));
+        }
+    }
+
+    fn print(
+        &self,
+        outcome: &Result<Report, Failure>,
+        line: impl FnOnce(&Report) -> String,
+    ) -> Result<(), Reported> {
+        if self.json {
+            self.print_json(outcome);
+        }
+        match outcome {
+            Ok(report) => {
+                report::report_in(&self.project, &report.diagnostics)?;
+                say(format_args!("{}", printable(&line(report))));
+                Ok(())
+            }
+            Err(failure) => {
+                let reported = report::failed(&self.project, failure);
+                let errors = failure
+                    .diagnostics
+                    .iter()
+                    .filter(|it| it.is_error())
+                    .count();
+                let cause = if failure.cancelled {
+                    "interrupted".to_owned()
+                } else {
+                    words::count(errors, "error")
+                };
+                say(format_args!("{cause}; no pak was written or replaced"));
+                Err(reported)
+            }
+        }
+    }
+
+    fn summary(&self, report: &Report) -> String {
+        let total = |stage| report.stages[&stage].ran + report.stages[&stage].reused;
+        let (maps, time) = (
+            words::count(total(Stage::Measure), "map"),
+            words::time(report.elapsed),
+        );
+        let meshed = format!(
+            "meshed {} of {}",
+            report.meshed.len(),
+            words::count(total(Stage::Mesh), "chunk")
+        );
+        if let Some(shard) = self.shard {
+            return format!("cooked shard {shard} into the cache: {maps}, {meshed}, {time}");
+        }
+        let (pak, size) = (shown(&report.pak), words::size(report.bytes));
+        if report.stages.values().all(|work| work.ran == 0) {
+            return format!("{} is up to date: {maps}, {size}, {time}", pak.display());
+        }
+        format!("cooked {}: {maps}, {size}, {meshed}, {time}", pak.display())
+    }
+
+    fn print_json(&self, outcome: &Result<Report, Failure>) {
+        let findings =
+            |diagnostics: &'_ [Diagnostic]| diagnostics.iter().map(|it| self.finding(it)).collect();
+        let line = match outcome {
+            Ok(report) => Line {
+                event: if self.shard.is_some() {
+                    "sharded"
+                } else {
+                    "cooked"
+                },
+                pak: self.shard.is_none().then(|| PakFacts {
+                    pak: report.pak.to_string_lossy().into_owned(),
+                    bytes: report.bytes,
+                    blake3: report.digest.to_string(),
+                }),
+                work: Some(WorkFacts {
+                    ms: report.elapsed.as_micros() as f64 / 1e3,
+                    stages: &report.stages,
+                    meshed: &report.meshed,
+                    generated: report.generated,
+                }),
+                diagnostics: findings(&report.diagnostics),
+            },
+            Err(failure) => Line {
+                event: "failed",
+                pak: None,
+                work: None,
+                diagnostics: findings(&failure.diagnostics),
+            },
+        };
+        let text = serde_json::to_string(&line).expect("the line has only text for keys");
+        // A reader that has gone away must not stop a watcher's cooks.
+        let mut stdout = std::io::stdout().lock();
+        let _ = writeln!(stdout, "{text}").and_then(|()| stdout.flush());
+    }
+
+    fn finding(&self, diagnostic: &Diagnostic) -> Finding {
+        let Diagnostic {
+            severity,
+            file,
+            map,
+            place,
+            message,
+            hint,
+        } = diagnostic.clone();
+        let file = file.map(|file| self.project.join(file).to_string_lossy().into_owned());
+        Finding {
+            severity,
+            file,
+            message,
+            map,
+            place,
+            hint,
+        }
+    }
+}
+
+/// What changed, what was meshed again, and how long it took.
+fn update(report: &Report) -> String {
+    let files: Vec<String> = report
+        .changed
+        .iter()
+        .map(|file| file.display().to_string())
+        .collect();
+    let changed = if files.is_empty() {
+        "back to the last good files".to_owned()
+    } else {
+        words::some_of(&files, MOST_NAMED)
+    };
+    let mut maps: Vec<String> = report.meshed.iter().map(|(map, ..)| map.clone()).collect();
+    maps.dedup();
+    let meshed = match report.meshed.len() {
+        0 => "nothing to mesh".to_owned(),
+        chunks => format!(
+            "meshed {} of {}",
+            words::count(chunks, "chunk"),
+            words::some_of(&maps, MOST_NAMED)
+        ),
+    };
+    let generated = match report.generated {
+        0 => String::new(),
+        props => format!("generated {}, ", words::count(props, "prop")),
+    };
+    format!(
+        "{changed}: {generated}{meshed}, {}",
+        words::time(report.elapsed)
+    )
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    event: &'static str,
+    #[serde(flatten)]
+    pak: Option<PakFacts>,
+    #[serde(flatten)]
+    work: Option<WorkFacts<'a>>,
+    diagnostics: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+struct PakFacts {
+    pak: String,
+    bytes: u64,
+    blake3: String,
+}
+
+#[derive(Serialize)]
+struct WorkFacts<'a> {
+    ms: f64,
+    stages: &'a BTreeMap<Stage, Work>,
+    meshed: &'a [(String, i16, i16)],
+    generated: usize,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    severity: Severity,
+    file: Option<String>,
+    message: String,
+    map: Option<String>,
+    place: Option<Place>,
+    hint: Option<String>,
+}
