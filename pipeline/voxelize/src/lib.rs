@@ -7,6 +7,8 @@ pub mod chunk;
 pub mod classify;
 pub mod color;
 pub mod cull;
+#[cfg(test)]
+mod fixture;
 pub mod measure;
 pub mod mesh;
 pub mod model;

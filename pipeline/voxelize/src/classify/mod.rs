@@ -6,6 +6,8 @@
 
 mod class;
 mod rect;
+#[cfg(test)]
+mod tests;
 
 use vxcook_model::shapes::{Class, ConditionalPin, Shapes, Side};
 use vxcook_model::{Block, Map, Ring, Tileset};

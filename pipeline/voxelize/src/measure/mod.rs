@@ -7,6 +7,8 @@ mod explain;
 mod floor;
 mod plan;
 mod site;
+#[cfg(test)]
+mod tests;
 mod volumes;
 
 use std::collections::BTreeMap;

@@ -5,6 +5,8 @@
 mod boxes;
 mod copy;
 mod models;
+#[cfg(test)]
+mod tests;
 mod vertex;
 mod weld;
 

@@ -8,6 +8,8 @@ mod face;
 mod grid;
 mod merge;
 mod plants;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
