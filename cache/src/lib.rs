@@ -84,7 +84,10 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { max_bytes: DEFAULT_MAX_BYTES, remote: None }
+        Self {
+            max_bytes: DEFAULT_MAX_BYTES,
+            remote: None,
+        }
     }
 }
 
@@ -104,7 +107,9 @@ pub struct RemoteOptions {
 impl std::fmt::Debug for RemoteOptions {
     // The header is a secret, and a mistyped URL may hold one.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("RemoteOptions").field("write", &self.write).finish_non_exhaustive()
+        f.debug_struct("RemoteOptions")
+            .field("write", &self.write)
+            .finish_non_exhaustive()
     }
 }
 
