@@ -1,1 +1,183 @@
 //! A cartridge's datasets as a world.
+//!
+//! What the games keep in code rather than in tables, such as which tile is water, is written down
+//! in this module and nowhere else. It leaves here as data.
+
+mod art;
+mod colors;
+mod terrain;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use vxcook_import::{Error, Import, Manifest, Rom, Subject};
+use vxcook_model::{Diagnostic, Game, Place, Sound, Start, World};
+
+pub(crate) use colors::{complete_map_palettes, map_groups, tileset_groups};
+pub(crate) use terrain::{animate, new_tileset};
+
+use crate::Files;
+
+/// Where a new game begins: upstairs in the player's house.
+const START: (&str, [u16; 2]) = ("REDS_HOUSE_2F", [3, 6]);
+
+/// A file's bytes, and the path that diagnostics name.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    /// Where the bytes came from.
+    pub path: &'a Path,
+    /// The whole file.
+    pub bytes: &'a [u8],
+}
+
+/// The files that make up a cartridge.
+#[derive(Clone, Copy, Debug)]
+pub struct Inputs<'a> {
+    /// The ROM, bare or zipped.
+    pub rom: Input<'a>,
+    /// IPS or BPS patches, applied in order.
+    pub patches: &'a [Input<'a>],
+    /// The manifest.
+    pub manifest: Input<'a>,
+    /// The `.sym` file of a rebuilt ROM, to re-base a stock manifest with.
+    pub symbols: Option<Input<'a>>,
+}
+
+/// An imported cartridge.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cartridge {
+    /// Everything but shapes and the colour pack.
+    pub world: World,
+    /// Each sprite's sheet, and its position in the sprite table unless it is one of the player's rides.
+    pub(crate) sprite_table: Vec<(String, Option<u8>)>,
+}
+
+/// Imports a cartridge as a world.
+pub fn read(inputs: &Inputs) -> Result<Cartridge, Diagnostic> {
+    convert(import(inputs)?).map_err(|error| error.in_file(inputs.manifest.path))
+}
+
+/// Decodes a cartridge's datasets.
+pub fn import(inputs: &Inputs) -> Result<Import, Diagnostic> {
+    let blame = |error: Error| {
+        let input = match error.subject {
+            Subject::Rom | Subject::Patch => *inputs.patches.last().unwrap_or(&inputs.rom),
+            Subject::Manifest => inputs.manifest,
+            Subject::Symbols => inputs.symbols.unwrap_or(inputs.manifest),
+        };
+        diagnostic(error, input.path)
+    };
+    let (rom, manifest) = rayon::join(
+        || open(inputs.rom, inputs.patches),
+        || Manifest::parse(inputs.manifest.bytes),
+    );
+    let (rom, mut manifest) = (rom?, manifest.map_err(blame)?);
+    if let Some(symbols) = inputs.symbols {
+        manifest.rebase(&rom, symbols.bytes).map_err(blame)?;
+    }
+    vxcook_import::import(&rom, &manifest).map_err(blame)
+}
+
+/// Picks the manifest for a ROM in a folder of manifests or a gen1recomp checkout. A path that is
+/// not a folder is taken to be the manifest.
+pub fn find_manifest(
+    files: &dyn Files,
+    rom: Input,
+    patches: &[Input],
+    folder: &Path,
+) -> Result<PathBuf, Diagnostic> {
+    if files.list(folder).is_err() {
+        return Ok(folder.to_owned());
+    }
+    let candidates: Vec<PathBuf> = [folder.join("tools"), folder.to_owned()]
+        .iter()
+        .flat_map(|folder| {
+            files
+                .list(folder)
+                .unwrap_or_default()
+                .into_iter()
+                .map(|entry| folder.join(entry.name))
+        })
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        })
+        .collect();
+    let read = |path: &Path| files.read(path).ok().map(|file| file.bytes);
+    match vxcook_import::find_manifest(&open(rom, patches)?, &candidates, read) {
+        Ok(path) => Ok(path.to_owned()),
+        Err(error) if error.subject == Subject::Rom => Err(diagnostic(error, rom.path)),
+        Err(error) => Err(diagnostic(error, folder)),
+    }
+}
+
+fn open<'a>(rom: Input<'a>, patches: &[Input]) -> Result<Rom<'a>, Diagnostic> {
+    let base = Rom::open(rom.bytes).map_err(|error| diagnostic(error, rom.path))?;
+    patches.iter().try_fold(base, |rom, patch| {
+        rom.patched(patch.bytes)
+            .map_err(|error| diagnostic(error, patch.path))
+    })
+}
+
+fn diagnostic(error: Error, file: &Path) -> Diagnostic {
+    Diagnostic {
+        place: error
+            .position
+            .map(|(line, column)| Place::Text(line, column)),
+        hint: error.hint,
+        ..Diagnostic::error(error.message).in_file(file)
+    }
+}
+
+fn convert(mut import: Import) -> Result<Cartridge, Diagnostic> {
+    let tilesets = terrain::tilesets(&import)?;
+    let maps = terrain::maps(&import, &tilesets)?;
+    let art = art::take(&mut import);
+    let table = |name: &str| import.json(name).unwrap_or_default();
+    let sprites = import
+        .sprites
+        .0
+        .iter()
+        .map(|(id, sprite)| (id.to_string(), art::name(&sprite.image), sprite.index));
+    let sprite_table: Vec<_> = sprites
+        .clone()
+        .map(|(_, sheet, index)| (sheet, index))
+        .collect();
+    let game = Game {
+        tables: Game::TABLES
+            .iter()
+            .map(|&name| (name.to_owned(), Arc::from(&*table(name))))
+            .collect(),
+        sprite_sheets: sprites.map(|(id, sheet, _)| (id, sheet)).collect(),
+        player_sheet: sprite_table.first().map(|(sheet, _)| sheet.clone()),
+        start: maps.contains_key(START.0).then(|| Start {
+            map: START.0.into(),
+            cell: Some(START.1),
+        }),
+    };
+    let mut world = World {
+        maps,
+        tilesets,
+        shapes: BTreeMap::new(),
+        art: Arc::new(art),
+        colors: Arc::default(),
+        sound: Some(Arc::new(Sound {
+            manifest: table("audio").into_owned().into_bytes(),
+            programs: import.programs,
+        })),
+        game: Arc::new(game),
+    };
+    let palettes = import
+        .palettes
+        .palettes
+        .0
+        .iter()
+        .map(|(name, colors)| (name.to_string(), *colors));
+    Arc::make_mut(&mut world.colors).screen_palettes = palettes.collect();
+    complete_map_palettes(&mut world);
+    Ok(Cartridge {
+        world,
+        sprite_table,
+    })
+}

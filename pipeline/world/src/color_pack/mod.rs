@@ -1,1 +1,255 @@
-//! The colour pack.
+//! The colour pack: RED++'s colour for each tile, sprite and picture.
+
+mod file;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use vxcook_model::{
+    ColorPack, Diagnostic, MapColors, Palette, Rgb, TilesetColors, World, did_you_mean,
+};
+
+use crate::cartridge::{self, Cartridge, Input};
+use crate::data::{Position, Reader};
+
+/// A colour pack as its file has it, before it meets a world.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pack {
+    path: PathBuf,
+    warnings: Vec<Diagnostic>,
+    tilesets: BTreeMap<String, TilesetColors>,
+    species: BTreeMap<String, Palette>,
+    roofs_by_index: BTreeMap<u32, [Rgb; 2]>,
+    sprite_palettes: BTreeMap<u8, Palette>,
+    sprites_by_index: BTreeMap<u8, SpriteChoice>,
+    sprites_by_sheet: BTreeMap<String, (Position, Palette)>,
+    maps: BTreeMap<String, MapEntry>,
+    screen_palettes: Vec<(String, Palette)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum SpriteChoice {
+    Palette(u8),
+    /// RED++ varies these from one character to the next. A page has one palette, so each sheet
+    /// draws lots once, by its name.
+    Random,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct MapEntry {
+    at: Position,
+    colors: MapColors,
+    screen_palette: Option<String>,
+}
+
+/// Reads a colour pack in Lua or JSON. [`apply`] reports its warnings.
+pub fn read(input: Input) -> Result<Pack, Vec<Diagnostic>> {
+    let mut reader = Reader::new(input.path);
+    let pack = reader
+        .parse(input.bytes)
+        .map(|root| file::read(&mut reader, &root));
+    let warnings = reader.finish();
+    match pack {
+        Some(pack) if !warnings.iter().any(Diagnostic::is_error) => Ok(Pack {
+            path: input.path.into(),
+            warnings,
+            ..pack
+        }),
+        _ => Err(warnings),
+    }
+}
+
+/// Colours a world whose maps and art are final.
+pub fn apply(
+    world: &mut World,
+    pack: Option<&Pack>,
+    cartridge: Option<&Cartridge>,
+) -> Vec<Diagnostic> {
+    if cartridge.is_some() {
+        cartridge::complete_map_palettes(world);
+    }
+    let Some(pack) = pack else { return Vec::new() };
+    let mut reader = Reader::new(&pack.path);
+    let mut colors = ColorPack {
+        tilesets: pack.tilesets.clone(),
+        species: pack.species.clone(),
+        ..ColorPack::default()
+    };
+    colors
+        .tilesets
+        .retain(|id, _| world.tilesets.contains_key(id));
+    colors
+        .species
+        .retain(|id, _| world.art.species.contains_key(id));
+    let mut diagnostics = pack.warnings.clone();
+    if let Some(cartridge) = cartridge {
+        for (id, tileset) in &mut colors.tilesets {
+            tileset
+                .groups
+                .extend(cartridge::tileset_groups(id).iter().copied());
+        }
+        colors.sprites = pack.numbered_sprites(cartridge, &mut diagnostics);
+    }
+    for (sheet, &(at, palette)) in &pack.sprites_by_sheet {
+        if is_known(&mut reader, at, "sprite sheet", sheet, &world.art.sprites) {
+            colors.sprites.insert(sheet.clone(), palette);
+        }
+    }
+    for (id, map) in &world.maps {
+        let Some(tileset) = colors.tilesets.get(&map.tileset) else {
+            continue;
+        };
+        let fixes = cartridge.map_or(&[][..], |_| cartridge::map_groups(id));
+        let roof = tileset
+            .roof_group
+            .and(pack.roofs_by_index.get(&map.index).copied());
+        colors.maps.insert(
+            id.clone(),
+            MapColors {
+                groups: fixes.iter().copied().collect(),
+                roof,
+            },
+        );
+    }
+    pack.apply_named_maps(world, &mut colors, &mut reader);
+    colors.maps.retain(|_, map| *map != MapColors::default());
+    pack.apply_screen_palettes(world);
+    Arc::make_mut(&mut world.colors).pack = Some(colors);
+    diagnostics.extend(reader.finish());
+    diagnostics
+}
+
+impl Pack {
+    fn numbered_sprites(
+        &self,
+        cartridge: &Cartridge,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> BTreeMap<String, Palette> {
+        let mut choices: BTreeMap<&String, SpriteChoice> = BTreeMap::new();
+        for (sheet, index) in &cartridge.sprite_table {
+            let Some(choice) = self.numbered_choice(cartridge, *index) else {
+                continue;
+            };
+            let held = choices.entry(sheet).or_insert(choice);
+            match (*held, choice) {
+                (SpriteChoice::Random, _) => *held = choice,
+                (SpriteChoice::Palette(first), SpriteChoice::Palette(second))
+                    if first != second && !self.sprites_by_sheet.contains_key(sheet) =>
+                {
+                    let message = format!(
+                        "sprites that share the sheet `{sheet}` are given palettes {first} and {second}, and a sheet can wear only one"
+                    );
+                    diagnostics.push(
+                        Diagnostic::error(message)
+                            .in_file(&self.path)
+                            .hint("choose one under `sprites`, by the sheet's name"),
+                    );
+                }
+                _ => {}
+            }
+        }
+        let palettes = choices.into_iter().filter_map(|(sheet, choice)| {
+            let number = match choice {
+                SpriteChoice::Palette(number) => number,
+                SpriteChoice::Random => {
+                    let hash = format!("sprites/{sheet}")
+                        .bytes()
+                        .fold(0u8, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte));
+                    hash % 4
+                }
+            };
+            Some((sheet.clone(), *self.sprite_palettes.get(&number)?))
+        });
+        palettes.collect()
+    }
+
+    /// The pack numbers sprites as Red does. Yellow inserts ten of its own ahead of the objects.
+    fn numbered_choice(&self, cartridge: &Cartridge, index: Option<u8>) -> Option<SpriteChoice> {
+        const INSERTED: std::ops::Range<u8> = 60..70;
+        let is_yellow = cartridge
+            .sprite_table
+            .get(usize::from(INSERTED.start))
+            .is_some_and(|(sheet, _)| sheet == "pikachu");
+        // The player's rides wear the player's palette.
+        let index = match index.unwrap_or(0) {
+            index if is_yellow && INSERTED.contains(&index) => return Some(SpriteChoice::Random),
+            index if is_yellow && index >= INSERTED.end => index - INSERTED.len() as u8,
+            index => index,
+        };
+        self.sprites_by_index.get(&index).copied()
+    }
+
+    fn apply_named_maps(&self, world: &World, colors: &mut ColorPack, reader: &mut Reader) {
+        for (id, entry) in &self.maps {
+            if !is_known(reader, entry.at, "map", id, &world.maps)
+                || entry.colors == MapColors::default()
+            {
+                continue;
+            }
+            let tileset = &world.maps[id].tileset;
+            let lacking = match colors.tilesets.get(tileset) {
+                None => "tileGroups",
+                Some(tileset) if entry.colors.roof.is_some() && tileset.roof_group.is_none() => {
+                    "roofGroup"
+                }
+                Some(_) => {
+                    let map = colors.maps.entry(id.clone()).or_default();
+                    map.groups.extend(&entry.colors.groups);
+                    map.roof = entry.colors.roof.or(map.roof);
+                    continue;
+                }
+            };
+            let error = Diagnostic::error(format!(
+                "{id} cannot have these colours, because its tileset has no `{lacking}`"
+            ));
+            reader.report(
+                entry.at,
+                error.hint(format!("add {tileset} to `world.{lacking}`")),
+            );
+        }
+    }
+
+    fn apply_screen_palettes(&self, world: &mut World) {
+        let colors = Arc::make_mut(&mut world.colors);
+        for (name, palette) in &self.screen_palettes {
+            let known = colors
+                .screen_palettes
+                .iter()
+                .position(|(known, _)| known == name);
+            let position = known.unwrap_or(colors.screen_palettes.len());
+            match known {
+                Some(_) => colors.screen_palettes[position].1 = *palette,
+                None => colors.screen_palettes.push((name.clone(), *palette)),
+            }
+            let wearers = self.maps.iter().filter(|(id, map)| {
+                map.screen_palette.as_ref() == Some(name) && world.maps.contains_key(*id)
+            });
+            colors
+                .map_palettes
+                .extend(wearers.map(|(id, _)| (id.clone(), position)));
+        }
+    }
+}
+
+fn is_known<T>(
+    reader: &mut Reader,
+    at: Position,
+    kind: &str,
+    name: &str,
+    known: &BTreeMap<String, T>,
+) -> bool {
+    if !known.contains_key(name) {
+        let hint = did_you_mean(name, known.keys().map(String::as_str))
+            .unwrap_or_else(|| "remove this entry".into());
+        reader.report(
+            at,
+            Diagnostic::warning(format!(
+                "there is no {kind} `{}` to colour",
+                crate::data::excerpt(name)
+            ))
+            .hint(hint),
+        );
+    }
+    known.contains_key(name)
+}

@@ -1,0 +1,303 @@
+//! The manifest: where a ROM's tables are and what their entries are called.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::cursor::Location;
+use crate::error::{Error, Result, ensure};
+use crate::rom::UNKNOWN_ROM_HINT;
+use crate::{Name, Rom};
+
+const FORMAT: u32 = 2;
+const MAX_BYTES: usize = 16 << 20;
+/// The games count everything in bytes.
+const MAX_ENTRIES: usize = 256;
+
+/// An object whose members are handed on unread.
+pub(crate) type Members<'a> = BTreeMap<Name, &'a RawValue>;
+
+/// A ROM manifest in gen1recomp's format. It borrows the parts that it hands on unread.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Manifest<'a> {
+    pub(crate) rom_sha1: Name,
+    format: u32,
+    pub(crate) symbols: HashMap<Name, Location>,
+    pub(crate) charmap: BTreeMap<u8, Name>,
+    pub(crate) constants: Constants,
+    pub(crate) tile_animations: Vec<Name>,
+    pub(crate) tilesets: Vec<TilesetEntry>,
+    pub(crate) maps: BTreeMap<Name, MapEntry>,
+    pub(crate) sprites: Sprites,
+    pub(crate) font_charmap: Vec<crate::datasets::Glyph>,
+    pub(crate) move_effects: Vec<Name>,
+    pub(crate) sfx_keys: BTreeMap<u8, Name>,
+    pub(crate) items: Vec<Name>,
+    pub(crate) num_items: u8,
+    pub(crate) hms: Vec<Name>,
+    pub(crate) tms: Vec<Name>,
+    pub(crate) tmhm_moves: Vec<Name>,
+    pub(crate) type_name_labels: Vec<Name>,
+    pub(crate) growth_rates: Vec<Name>,
+    pub(crate) palette_order: Vec<Name>,
+    pub(crate) dex_order: Vec<Name>,
+    pub(crate) dex_entry_labels: BTreeMap<Name, Name>,
+    pub(crate) pokemon_assets: BTreeMap<Name, SpeciesPictures>,
+    pub(crate) trainers: Vec<Name>,
+    pub(crate) trainer_pics: Vec<Option<TrainerPicture>>,
+    #[serde(default)]
+    pub(crate) trainer_party_overrides: BTreeMap<Name, Vec<Creature>>,
+    #[serde(borrow)]
+    pub(crate) text: Texts<'a>,
+    #[serde(borrow)]
+    pub(crate) field: Members<'a>,
+    pub(crate) audio: BTreeMap<Name, Box<RawValue>>,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Constants {
+    pub map_order: Vec<Name>,
+    pub maps: BTreeMap<Name, MapSize>,
+    pub move_order: Vec<Name>,
+    pub species_order: Vec<Name>,
+    pub sprite_order: Vec<Name>,
+    pub tileset_order: Vec<Name>,
+    pub types: BTreeMap<Name, u8>,
+    #[serde(flatten)]
+    others: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+pub(crate) struct MapSize {
+    pub height: u8,
+    pub index: u8,
+    pub width: u8,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct TilesetEntry {
+    pub name: Option<Name>,
+    pub id: Name,
+    pub block_count: u16,
+    pub image_base: Name,
+    pub image_width: u16,
+    pub image_height: u16,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct MapEntry {
+    pub label: Name,
+    pub block_length: u16,
+    pub sign_texts: Vec<Name>,
+    pub objects: Vec<ObjectEntry>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ObjectEntry {
+    pub text: Name,
+    pub name: Option<Name>,
+    pub hidden: Option<bool>,
+    pub item: Option<Name>,
+    pub trainer_class: Option<Name>,
+    pub pokemon: Option<Name>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Sprites {
+    pub order: Vec<SpriteEntry>,
+    pub bike: Option<SpriteEntry>,
+    pub surf_pikachu: Option<SpriteEntry>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct SpriteEntry {
+    pub id: Option<Name>,
+    pub label: Name,
+    pub image_base: Name,
+    pub image_height: u16,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct SpeciesPictures {
+    pub front: Option<Name>,
+    pub front_label: Option<Name>,
+    pub back: Option<Name>,
+    pub back_label: Option<Name>,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct TrainerPicture {
+    pub path: Name,
+}
+
+/// A member of a party, or something met in the wild.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Creature {
+    pub level: u8,
+    pub species: Name,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Texts<'a> {
+    pub labels: Vec<Name>,
+    /// By label: each command that prints from memory, and what stands for it.
+    pub dynamic: BTreeMap<Name, Vec<(u8, Name)>>,
+    pub pointers: BTreeMap<Name, Box<RawValue>>,
+    #[serde(borrow)]
+    pub trainer_headers: BTreeMap<Name, Members<'a>>,
+}
+
+impl<'a> Manifest<'a> {
+    /// Reads a manifest's JSON.
+    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        let _span = tracing::info_span!("manifest").entered();
+        ensure!(
+            bytes.len() <= MAX_BYTES,
+            "a manifest may be at most {} MiB",
+            MAX_BYTES >> 20
+        );
+        let text = std::str::from_utf8(bytes).map_err(|_| {
+            Error::manifest("this is not a ROM manifest: it is not UTF-8 text")
+                .hint("a manifest is a JSON file such as rom_manifest.json, saved as UTF-8")
+        })?;
+        let manifest: Self =
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(unreadable)?;
+        manifest.check()?;
+        Ok(manifest)
+    }
+
+    fn check(&self) -> Result<()> {
+        ensure!(
+            self.format == FORMAT,
+            "the manifest has format {}, and only format {FORMAT} is understood",
+            self.format
+        );
+        let constants = &self.constants;
+        let lengths = [
+            ("maps", self.maps.len()),
+            ("mapOrder", constants.map_order.len()),
+            ("moveOrder", constants.move_order.len()),
+            ("speciesOrder", constants.species_order.len()),
+            ("spriteOrder", constants.sprite_order.len()),
+            ("tilesetOrder", constants.tileset_order.len()),
+            ("types", constants.types.len()),
+            ("items", self.items.len()),
+            ("hms", self.hms.len()),
+            ("tms", self.tms.len()),
+            ("typeNameLabels", self.type_name_labels.len()),
+            ("paletteOrder", self.palette_order.len()),
+            ("dexOrder", self.dex_order.len()),
+            ("trainers", self.trainers.len()),
+        ];
+        for (key, length) in lengths {
+            ensure!(
+                length <= MAX_ENTRIES,
+                "`{key}` has {length} entries; a cartridge has at most {MAX_ENTRIES}"
+            );
+        }
+        // These become file names when a map or tileset is ejected.
+        for id in self.maps.keys().chain(&constants.tileset_order) {
+            ensure!(
+                !id.is_empty()
+                    && id
+                        .bytes()
+                        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'),
+                "{id:?} is no id for a map or tileset: use letters, digits and `_`",
+                id = &**id
+            );
+        }
+        Ok(())
+    }
+}
+
+fn unreadable(error: serde_json::Error) -> Error {
+    let text = error.to_string();
+    let reason = text
+        .rsplit_once(" at line ")
+        .map_or(&*text, |(reason, _)| reason);
+    let reason: String = reason.chars().take(200).collect();
+    let position = (error.line() as u32, error.column().max(1) as u32);
+    Error {
+        position: Some(position),
+        ..Error::manifest(format!("cannot read the ROM manifest: {reason}"))
+    }
+    .hint("a manifest is a JSON file such as gen1recomp's tools/rom_manifest.json")
+}
+
+/// Reads one member of a part that is otherwise handed on unread.
+pub(crate) fn member<'a, T: Deserialize<'a>>(
+    key: &str,
+    value: Option<&'a RawValue>,
+) -> Result<Option<T>> {
+    value
+        .map(|value| serde_json::from_str(value.get()))
+        .transpose()
+        .map_err(|error| Error::manifest(format!("cannot read `{key}`: {error} of that value")))
+}
+
+/// Picks a ROM's manifest among the JSON files of a folder.
+///
+/// A manifest written for this very ROM wins. Failing that, a hack gets the manifest of the game
+/// named in its header, which [`crate::import`] refuses unless it is re-based.
+pub fn find_manifest<'p, B: AsRef<[u8]>>(
+    rom: &Rom,
+    candidates: &'p [PathBuf],
+    read: impl Fn(&Path) -> Option<B>,
+) -> Result<&'p Path> {
+    let named = |game: crate::Game| {
+        candidates.iter().find(|path| {
+            path.file_name()
+                .is_some_and(|name| name.eq_ignore_ascii_case(game.manifest_name()))
+        })
+    };
+    let found = rom
+        .game()
+        .and_then(named)
+        .or_else(|| {
+            candidates
+                .iter()
+                .find(|path| read(path).is_some_and(|bytes| describes(bytes.as_ref(), rom)))
+        })
+        .or_else(|| {
+            rom.titled_game()
+                .filter(|_| rom.game().is_none())
+                .and_then(named)
+        });
+    found.map(PathBuf::as_path).ok_or_else(|| match rom.game() {
+        Some(game) => Error::manifest(format!(
+            "the ROM is {game}, but its manifest, {}, is not in this folder",
+            game.manifest_name()
+        ))
+        .hint("copy that file here from gen1recomp's tools folder, or name a gen1recomp checkout"),
+        None => Error::rom(format!(
+            "there is no manifest for this ROM: {}",
+            rom.description()
+        ))
+        .hint(UNKNOWN_ROM_HINT),
+    })
+}
+
+fn describes(manifest: &[u8], rom: &Rom) -> bool {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Identity {
+        rom_sha1: Name,
+    }
+
+    let json = manifest
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(manifest);
+    serde_json::from_slice::<Identity>(json)
+        .is_ok_and(|identity| identity.rom_sha1.eq_ignore_ascii_case(rom.sha1()))
+}
