@@ -55,7 +55,7 @@ impl Client {
             unless(Code::NotFound, answer.await)
         };
         self.connection
-            .round(0, actions.into_iter().map(|action| get(action)).collect())
+            .round(0, actions.into_iter().map(&get).collect())
     }
 
     pub fn put_results(&self, results: Vec<(Digest, ActionResult)>) -> Result<(), String> {
