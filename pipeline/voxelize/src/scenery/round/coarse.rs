@@ -1,111 +1,158 @@
 //! A hull in 2 px voxels, in as few quads as will still look round.
 //!
-//! Its discs have no gaps and few terraces, and the drawing is projected onto it at full
-//! resolution from the front, the sides and above. Each plane then merges into a few quads.
+//! Meshing the voxels would give every terrace a ring of quads. Instead they are covered by a few
+//! boxes that run through one another, each of which costs one quad for a side.
 
 use std::ops::Range;
 
 use super::hull::{Hull, circle_chord};
-use crate::model::{Face, Facing, Grid, Lighting, Paint};
-use crate::scenery::resting_faces;
+use super::projection::Projection;
+use crate::model::{Face, Facing};
 
 const VOXEL: i32 = 2;
-/// The steps in depth from a hull's middle to its front, whatever its size.
-const TERRACES: i32 = 4;
+/// A hull gets one box for this many pixels of its height.
+const PIXELS_PER_BOX: i32 = 3;
+/// What it is worth, in voxels, to cover one more voxel of the front view.
+const SILHOUETTE_WORTH: i32 = 3;
+
+/// Every camera looks from the south or from above, so no box has a back.
+const SIDES: [Facing; 5] = [
+    Facing::Up,
+    Facing::Down,
+    Facing::South,
+    Facing::East,
+    Facing::West,
+];
 
 pub(super) fn faces(hull: &Hull) -> Vec<Face> {
-    let (width, height) = (hull.width(), hull.height());
-    let discs = discs(hull);
-    let mut grid = Grid::new([0..width, 0..height, 0..width]);
-    let terrace = (width / 2 / TERRACES).max(VOXEL);
-    for (y, disc) in (0..).step_by(VOXEL as usize).zip(&discs) {
-        let (span, diameter) = (&disc.span, disc.span.len() as i32);
-        for x in span.clone().step_by(VOXEL as usize) {
-            let chord = circle_chord(diameter, 2 * x + VOXEL - span.start - span.end);
-            let reach = round_to(chord.min(disc.depth), 2 * terrace).max(2 * VOXEL) / 2;
-            let depth = width / 2 - reach..width / 2 + reach;
-            grid.fill(
-                [x..x + VOXEL, y..y + VOXEL, depth],
-                hull.drawing.paint(0, 0),
-            );
-        }
-    }
-    // Darkening the corners afterwards saves cutting every wall where the gradient ends.
-    let lighting = Lighting {
-        ground_contact: false,
-        ..Lighting::DRAWN
-    };
-    let crown = crown_row(hull);
-    let faces = resting_faces(&grid, &lighting, |[x, y, z], facing, _| {
-        let row = height - 1 - y;
-        match facing {
-            // Every camera looks from the south or from above.
-            Facing::North => Paint::AIR,
-            Facing::South => hull.drawing.paint(x, row),
-            Facing::East | Facing::West => hull.drawing.paint(z, row),
-            Facing::Up | Facing::Down => {
-                let seen_from_above = (crown + z - width / 2).clamp(0, height - 1);
-                let row = hull.cap_row(z).unwrap_or(seen_from_above);
-                hull.drawing.paint(x, row)
+    let blocks = cover(
+        &reaches(hull),
+        (hull.height() / PIXELS_PER_BOX + 1) as usize,
+    );
+    let extents: Vec<_> = (blocks.iter().map(|block| block.extent(hull.width()))).collect();
+    let projection = Projection::new(hull);
+    let mut faces = Vec::new();
+    for extent in &extents {
+        for facing in SIDES {
+            let front = in_front_of(extent, facing);
+            if front[1].end > 0 && !extents.iter().any(|other| holds(other, &front)) {
+                projection.paint(extent, facing, &mut faces);
             }
         }
-    });
-    faces.into_iter().map(Face::with_ground_contact).collect()
+    }
+    faces
 }
 
-#[derive(Clone, Default)]
-struct Disc {
-    span: Range<i32>,
-    depth: i32,
-}
-
-/// A disc for each pair of layers, from the ground up.
-fn discs(hull: &Hull) -> Vec<Disc> {
-    let tops = (0..hull.height()).step_by(VOXEL as usize).rev();
-    let disc = |top: i32| {
+/// The carve: by layer from the ground up and by column, how many voxels lie south of the middle.
+fn reaches(hull: &Hull) -> Vec<Vec<i32>> {
+    let reach = |x: i32, top: i32| {
         let (upper, lower) = (hull.layer(top), hull.layer(top + 1));
         let (upper, lower) = (upper.or(lower)?, lower.or(upper)?);
-        // Ties round inwards, where the drawing shows the thing and not its background.
-        let start = round_to(upper.span.start + lower.span.start, 2 * VOXEL) / 2;
-        let end = round_to(upper.span.end + lower.span.end - 1, 2 * VOXEL) / 2;
-        let start = start.min(hull.width() - VOXEL);
-        Some(Disc {
-            span: start..end.max(start + VOXEL),
-            depth: upper.depth().max(lower.depth()),
-        })
+        let start = upper.span.start.min(lower.span.start);
+        let end = upper.span.end.max(lower.span.end);
+        // Both pixels must be within the disc, or its edge would show the drawing's background.
+        let is_inside = start <= x && x + VOXEL <= end.max(start + 2 * VOXEL - 1);
+        let chord = circle_chord(end - start, 2 * x + VOXEL - start - end);
+        let depth = chord.min(upper.depth().max(lower.depth()));
+        is_inside.then_some(((depth + 1) / (2 * VOXEL)).max(1))
     };
-    let mut discs: Vec<_> = tops.map(|top| disc(top).unwrap_or_default()).collect();
-    fill_waists(&mut discs);
-    discs
+    let starts = |length: i32| (0..length).step_by(VOXEL as usize);
+    let layer = |top| starts(hull.width()).map(move |x| reach(x, top).unwrap_or(0));
+    (starts(hull.height()).rev())
+        .map(|top| layer(top).collect())
+        .collect()
 }
 
-/// Widens each disc that is narrower than one below it and one above it. Dither makes many such
-/// notches, and each costs a ring of quads.
-fn fill_waists(discs: &mut [Disc]) {
-    let union = |discs: &[Disc]| {
-        let spans = discs.iter().map(|disc| disc.span.clone());
-        (spans.filter(|span| !span.is_empty()))
-            .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
-    };
-    for at in 0..discs.len() {
-        if let (Some(below), Some(above)) = (union(&discs[..=at]), union(&discs[at..])) {
-            let disc = &mut discs[at];
-            let was_round = disc.depth + VOXEL >= disc.span.len() as i32;
-            disc.span = below.start.max(above.start)..below.end.min(above.end);
-            if was_round {
-                disc.depth = disc.span.len() as i32;
-            }
-        }
+/// A box of voxels that reaches as far to the north of the middle as to the south.
+#[derive(Clone)]
+struct Block {
+    columns: Range<usize>,
+    layers: Range<usize>,
+    reach: i32,
+}
+
+impl Block {
+    fn extent(&self, width: i32) -> [Range<i32>; 3] {
+        let pixels = |span: &Range<usize>| span.start as i32 * VOXEL..span.end as i32 * VOXEL;
+        let depth = width / 2 - self.reach * VOXEL..width / 2 + self.reach * VOXEL;
+        [pixels(&self.columns), pixels(&self.layers), depth]
+    }
+
+    /// What it adds to the reaches that are `covered` already.
+    fn gain(&self, covered: &[Vec<i32>]) -> i32 {
+        let layers = covered[self.layers.clone()].iter();
+        (layers.flat_map(|layer| &layer[self.columns.clone()]))
+            .map(|&had| (self.reach - had).max(0) + i32::from(had == 0) * SILHOUETTE_WORTH)
+            .sum()
     }
 }
 
-/// The row through the middle of the thing, which lands on the middle of its top.
-fn crown_row(hull: &Hull) -> i32 {
-    let pixels = hull.outline.pixels();
-    let (sum, count) = pixels.fold((0, 0), |(sum, count), (_, y)| (sum + y, count + 1));
-    (sum + count) / count.max(1)
+/// Picks up to `limit` blocks, each the one that adds most. The first stands on the ground.
+fn cover(reaches: &[Vec<i32>], limit: usize) -> Vec<Block> {
+    let candidates = candidates(reaches);
+    let mut covered: Vec<_> = reaches.iter().map(|layer| vec![0; layer.len()]).collect();
+    let mut blocks = Vec::new();
+    while blocks.len() < limit {
+        let allowed = (candidates.iter()).filter(|it| !blocks.is_empty() || it.layers.start == 0);
+        let gains = allowed.map(|block| (block.gain(&covered), block));
+        let Some((1.., best)) = gains.max_by_key(|&(gain, _)| gain) else {
+            break;
+        };
+        for layer in &mut covered[best.layers.clone()] {
+            for had in &mut layer[best.columns.clone()] {
+                *had = best.reach.max(*had);
+            }
+        }
+        blocks.push(best.clone());
+    }
+    blocks
 }
 
-fn round_to(value: i32, step: i32) -> i32 {
-    (value + step / 2) / step * step
+/// For each run of layers and each reach, the widest block within the carve, unless it could be
+/// taller or deeper.
+fn candidates(reaches: &[Vec<i32>]) -> Vec<Block> {
+    let mut found = Vec::new();
+    for (bottom, first) in reaches.iter().enumerate() {
+        let mut least = first.clone();
+        for (top, layer) in reaches.iter().enumerate().skip(bottom) {
+            for (least, &reach) in least.iter_mut().zip(layer) {
+                *least = reach.min(*least);
+            }
+            for reach in 1..=least.iter().copied().max().unwrap_or(0) {
+                // A disc's reach rises and then falls, so the columns that have it are adjacent.
+                let start = least.iter().take_while(|&&at| at < reach).count();
+                let columns = start..start + least.iter().filter(|&&at| at >= reach).count();
+                let fits =
+                    |layer: &Vec<i32>, reach| layer[columns.clone()].iter().all(|&at| at >= reach);
+                let mut beyond = [bottom.wrapping_sub(1), top + 1].into_iter();
+                let could_grow = fits(&least, reach + 1)
+                    || beyond.any(|at| reaches.get(at).is_some_and(|layer| fits(layer, reach)));
+                if !could_grow {
+                    found.push(Block {
+                        columns,
+                        layers: bottom..top + 1,
+                        reach,
+                    });
+                }
+            }
+        }
+    }
+    found
+}
+
+/// The layer of pixels that lies against one side of a box.
+fn in_front_of(extent: &[Range<i32>; 3], facing: Facing) -> [Range<i32>; 3] {
+    std::array::from_fn(|axis| {
+        let Range { start, end } = extent[axis];
+        match facing.normal()[axis] {
+            1 => end..end + 1,
+            -1 => start - 1..start,
+            _ => start..end,
+        }
+    })
+}
+
+fn holds(outer: &[Range<i32>; 3], inner: &[Range<i32>; 3]) -> bool {
+    (outer.iter().zip(inner))
+        .all(|(outer, inner)| outer.start <= inner.start && inner.end <= outer.end)
 }

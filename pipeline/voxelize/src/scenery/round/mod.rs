@@ -4,6 +4,7 @@ mod coarse;
 mod fine;
 mod hull;
 mod outline;
+mod projection;
 
 use std::collections::BTreeMap;
 
