@@ -92,8 +92,10 @@ impl<'a> Projection<'a> {
 
     /// The part of the drawing, in steps, that a piece may sample: its rows, within its tiles.
     fn rows_of(&self, along: &Range<i32>, row: impl Fn(i32) -> i32 + Copy) -> [i32; 2] {
-        let [a, b] = [along.start, along.end - 1].map(|at| self.middle_row(at, row));
-        [a.min(b) * STEPS, (a.max(b) + 1) * STEPS]
+        let [a, b] = [along.start, along.end - 1].map(|at| self.middle_row(at, row) / TILE);
+        let [top, bottom] = [a.min(b), a.max(b) + 1].map(|tile| tile * TILE * STEPS);
+        let [a, b] = [along.start, along.end].map(|at| row(at).clamp(top, bottom));
+        [a.min(b), a.max(b)]
     }
 
     /// Cuts a side wherever neighbours in the drawing are not neighbours on the sheet.
@@ -148,5 +150,5 @@ impl<'a> Projection<'a> {
 /// Keeps a texture coordinate just within a span, so that rounding never samples beyond it.
 fn inset(at: i32, [start, end]: [i32; 2]) -> i32 {
     let margin = i32::from(Face::INSET);
-    at.clamp(start + margin, end - margin)
+    at.min(end - margin).max(start + margin)
 }
