@@ -3,8 +3,10 @@
 mod commands;
 mod context;
 mod logging;
+mod pak_file;
 mod progress;
 mod report;
+mod survey;
 mod words;
 
 use std::process::ExitCode;

@@ -32,3 +32,19 @@ pub fn some_of(names: &[String], most: usize) -> String {
         Some(more) => format!("{} and {more} more", names[..most].join(", ")),
     }
 }
+
+/// The format's name for a kind of mesh.
+pub fn mesh_kind(kind: vxcook_spec::pak::MeshKind) -> &'static str {
+    const NAMES: [&str; vxcook_spec::pak::MESH_KINDS] = [
+        "terrain",
+        "groundBake",
+        "terrainKeep",
+        "treeHull",
+        "treeCoarse",
+        "treeBox",
+        "water",
+        "grass",
+        "flower",
+    ];
+    NAMES[kind as usize]
+}

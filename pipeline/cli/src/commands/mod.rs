@@ -2,7 +2,9 @@
 
 mod cache;
 mod cook;
+mod diff;
 mod eject;
+mod explain;
 mod generate;
 mod import;
 mod init;
@@ -24,6 +26,10 @@ pub enum Command {
     Play(play::Args),
     /// Write a map, tileset or pins as files to edit
     Eject(eject::Args),
+    /// Say why the last cook redid what it did, or what shaped a place
+    Explain(explain::Args),
+    /// Say which maps, chunks and pages differ between two paks
+    Diff(diff::Args),
     /// Draw maps as PNG pictures
     Shots(shots::Args),
     /// Play a trace or a tape against a pak: frame hashes, pictures and sound
@@ -55,6 +61,8 @@ impl Command {
             Self::Cook(args) => cook::run(context, args),
             Self::Play(args) => play::run(context, args),
             Self::Eject(args) => eject::run(context, args),
+            Self::Explain(args) => explain::run(context, args),
+            Self::Diff(args) => diff::run(context, args),
             Self::Shots(args) => shots::run(context, args),
             Self::Replay(args) => replay::run(context, args),
             Self::Generate(args) => generate::run(context, args),
