@@ -1,5 +1,6 @@
 //! `cargo xtask`: the repository's chores, and every `vxcook` command built optimised.
 
+mod bench;
 mod checkout;
 mod codegen;
 
@@ -15,6 +16,8 @@ use clap::Parser;
 enum Chore {
     /// Generate the Rust and the reference tables from spec/
     Codegen(codegen::Args),
+    /// Time whole cooks against the peer and against a plain copy of the pak
+    Bench(bench::Args),
     #[command(external_subcommand)]
     Vxcook(Vec<OsString>),
 }
@@ -22,6 +25,7 @@ enum Chore {
 fn main() -> ExitCode {
     let done = match Chore::parse() {
         Chore::Codegen(args) => codegen::run(args).map(|()| ExitCode::SUCCESS),
+        Chore::Bench(args) => bench::run(args).map(|()| ExitCode::SUCCESS),
         Chore::Vxcook(args) => forward(&args),
     };
     done.unwrap_or_else(|error| {

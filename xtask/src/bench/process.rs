@@ -1,0 +1,71 @@
+//! Timing a process.
+
+use std::io::{Read, Seek};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail};
+use wait4::Wait4;
+
+/// The median time and the peak memory of some runs.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub time: Duration,
+    pub peak_bytes: Option<u64>,
+}
+
+impl Sample {
+    pub fn median_of(mut times: Vec<Duration>) -> Self {
+        times.sort();
+        Self {
+            time: times[times.len() / 2],
+            peak_bytes: None,
+        }
+    }
+}
+
+/// Times each command that `prepare` makes, from its start to its exit.
+pub fn measure(
+    runs: u32,
+    mut prepare: impl FnMut() -> anyhow::Result<Command>,
+) -> anyhow::Result<Sample> {
+    let (mut times, mut peak) = (Vec::new(), 0);
+    for _ in 0..runs {
+        let mut command = prepare()?;
+        let mut log = tempfile::tempfile()?;
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(log.try_clone()?);
+        let started = Instant::now();
+        let used = command
+            .spawn()
+            .and_then(|child| child.wait4())
+            .with_context(|| format!("cannot run {command:?}"))?;
+        times.push(started.elapsed());
+        peak = peak.max(used.rusage.maxrss);
+        if !used.status.success() {
+            let mut said = String::new();
+            log.rewind().and_then(|()| log.read_to_string(&mut said))?;
+            bail!("{command:?} failed:\n{said}");
+        }
+    }
+    Ok(Sample {
+        peak_bytes: Some(peak),
+        ..Sample::median_of(times)
+    })
+}
+
+/// Times a plain copy to a new file beside `file`.
+pub fn copy_time(file: &Path, runs: u32) -> anyhow::Result<Sample> {
+    let copy = file.with_extension("copy");
+    let mut times = Vec::new();
+    for _ in 0..runs {
+        let started = Instant::now();
+        std::fs::copy(file, &copy)?;
+        times.push(started.elapsed());
+        std::fs::remove_file(&copy)?;
+    }
+    Ok(Sample::median_of(times))
+}
