@@ -10,8 +10,6 @@ use crate::model::{Drawing, Face, Facing, Grid, Paint};
 
 /// How far an awning juts out.
 const AWNING_PX: i32 = 2;
-/// The PSP drops a whole triangle that reaches far off screen, so long walls are cut into lengths.
-const MAX_WALL_PX: i32 = 64;
 
 /// A house as a function from a place to a voxel. `x` runs east, `y` up and `z` south.
 pub(super) struct Solid<'a> {
@@ -237,11 +235,11 @@ pub(super) fn stands_on(drawing: &Drawing, house: &House, x: i32) -> bool {
     wall_rows > 0 && is_dark(drawing.height() - 1) && is_left
 }
 
-/// A face of the slice at `depths.start`, lengthened to cover all of `depths`.
+/// A face of the slice at `depths.start`, repeated in lengths that cover all of `depths`.
 fn drawn_out(face: Face, depths: Range<i32>) -> impl Iterator<Item = Face> {
     let Range { start, end } = depths;
-    depths.step_by(MAX_WALL_PX as usize).map(move |from| {
-        let to = end.min(from + MAX_WALL_PX);
+    depths.step_by(Face::MAX_SIDE as usize).map(move |from| {
+        let to = end.min(from + i32::from(Face::MAX_SIDE));
         let moved = |z| if i32::from(z) == start { from } else { to } as i16;
         let corners = face.corners.map(|[x, y, z]| [x, y, moved(z)]);
         Face { corners, ..face }
