@@ -84,8 +84,8 @@ impl BakedFloor {
         self.replaced[y as usize] >> x & 1 != 0
     }
 
-    /// The quads that show the page.
-    pub fn quads(&self, plan: &ChunkPlan) -> Vec<Quad> {
+    /// The quads that show the page on some of the chunk's blocks.
+    pub fn quads(&self, plan: &ChunkPlan, within: Rect) -> Vec<Quad> {
         let origin = [plan.position.x, plan.position.y].map(|at| i32::from(at) * CHUNK_PX);
         let quad = |(tiles, picture): &(Rect, [u8; 16])| {
             let slot = self.pictures.partition_point(|other| other < picture);
@@ -106,7 +106,11 @@ impl BakedFloor {
                 padding: 0,
             })
         };
-        self.patches.iter().map(quad).collect()
+        let patches = self
+            .patches
+            .iter()
+            .filter(|(tiles, _)| within.overlaps(*tiles));
+        patches.map(quad).collect()
     }
 
     fn add_block(&mut self, plan: &ChunkPlan, left: i32, top: i32) {
@@ -122,10 +126,8 @@ impl BakedFloor {
             allowed |= u16::from(column.surface != Surface::Absent && height >= 0) << bit;
             if column.surface == Surface::Floor && height == 0 {
                 picture[bit] = column.top;
-                let mut around = Rect::new(x - 1, y - 1, 3, 3).tiles();
                 let is_still = !plan.traits[usize::from(column.top)].animated;
-                wanted |=
-                    u16::from(is_still && around.all(|(x, y)| plan.heights.at(x, y) <= 0)) << bit;
+                wanted |= u16::from(is_still && plan.heights.crowding(x, y) == [0; 4]) << bit;
             }
         }
         if wanted.count_ones() < MIN_TILES {

@@ -9,12 +9,7 @@ use crate::chunk::{ChunkLayout, Span};
 /// Grass and flowers list no undersides, and so keep theirs: they are not drawn where they stand.
 pub fn cull(layout: &ChunkLayout) -> ChunkLayout {
     let mut layout = layout.clone();
-    let meshes = layout
-        .records
-        .iter_mut()
-        .flat_map(|record| &mut record.meshes);
-    let stamps = layout.stamps.iter_mut().map(|stamp| &mut stamp.span);
-    meshes.chain(stamps).for_each(drop_undersides);
+    layout.spans_mut().for_each(drop_undersides);
     layout.stamps.retain(|stamp| stamp.span.quads > 0);
     layout
 }

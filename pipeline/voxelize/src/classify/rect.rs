@@ -63,8 +63,19 @@ impl Rect {
     }
 
     /// Its tiles as `(x, y)`, in reading order.
+    #[inline]
     pub fn tiles(self) -> impl Iterator<Item = (i32, i32)> + Clone {
-        (self.y..self.bottom()).flat_map(move |y| (self.x..self.right()).map(move |x| (x, y)))
+        // Nested ranges would be plainer, but compile to a slow `for` loop.
+        let (mut x, mut y) = (self.x, self.y);
+        let (right, bottom) = (self.right(), self.bottom());
+        std::iter::from_fn(move || {
+            let tile = (x < right && y < bottom).then_some((x, y))?;
+            x += 1;
+            if x == right {
+                (x, y) = (self.x, y + 1);
+            }
+            Some(tile)
+        })
     }
 
     /// A tile's position in reading order.

@@ -25,27 +25,29 @@ pub(super) fn plans(
     let [east, south] =
         [site.area.right(), site.area.bottom()].map(|end| (end - 1).div_euclid(CHUNK_TILES));
     let chunks = Rect::new(west, north, east - west + 1, south - north + 1);
-    let mut plans: Vec<_> = chunks.tiles().map(|(x, y)| planner.plan(x, y)).collect();
+    let mut placed = vec![Vec::new(); chunks.tiles().count()];
     for placement in &site.placements {
         let footprint = placement.footprint.intersection(site.area);
-        let (x, y) = (
-            footprint.x + footprint.width / 2,
-            footprint.y + footprint.height / 2,
-        );
+        let x = footprint.x + footprint.width / 2;
+        let y = footprint.y + footprint.height / 2;
         let chunk = chunks.index(x.div_euclid(CHUNK_TILES), y.div_euclid(CHUNK_TILES));
         if let (Some(chunk), Some(scope)) = (chunk, scope_of(placement, site.body, neighbours)) {
-            add_model(&mut plans[chunk], placement, scope);
+            placed[chunk].push((placement, scope));
         }
     }
-    plans.retain(|plan| {
+    let plans = chunks.tiles().zip(placed).filter_map(|((x, y), placed)| {
+        let mut plan = planner.plan(x, y);
+        for (placement, scope) in placed {
+            add_model(&mut plan, placement, scope);
+        }
         let mut columns = plan.columns.as_flattened().iter();
-        !plan.placed.is_empty() || columns.any(|column| column.surface != Surface::Absent)
-    });
-    let sealed = plans.into_iter().map(|mut plan| {
+        if plan.placed.is_empty() && columns.all(|column| column.surface == Surface::Absent) {
+            return None;
+        }
         plan.seal();
-        (plan.position, Arc::new(plan))
+        Some((plan.position, Arc::new(plan)))
     });
-    sealed.collect()
+    plans.collect()
 }
 
 fn scope_of(placement: &Placement, body: Rect, neighbours: &[Rect]) -> Option<Scope> {

@@ -168,6 +168,21 @@ impl Heights {
         self.0[(y + 1) as usize][(x + 1) as usize]
     }
 
+    /// How many taller tiles crowd each corner of a top: south-west, south-east, north-east and
+    /// north-west. Behind both of its edges, the diagonal neighbour adds nothing.
+    #[inline]
+    pub fn crowding(&self, x: i32, y: i32) -> [u8; 4] {
+        let height = self.at(x, y);
+        let taller = |dx, dy| u8::from(self.at(x + dx, y + dy) > height);
+        let (north, south, west, east) = (taller(0, -1), taller(0, 1), taller(-1, 0), taller(1, 0));
+        [
+            (south + west + taller(-1, 1)).min(2),
+            (south + east + taller(1, 1)).min(2),
+            (north + east + taller(1, -1)).min(2),
+            (north + west + taller(-1, -1)).min(2),
+        ]
+    }
+
     #[inline]
     pub(super) fn set(&mut self, x: i32, y: i32, height: i16) {
         self.0[(y + 1) as usize][(x + 1) as usize] = height;

@@ -7,12 +7,13 @@ use super::vertex;
 use super::weld::{Panel, weld};
 use crate::bake::BakedFloor;
 use crate::chunk::Quad;
-use crate::measure::{ChunkPlan, Column, Heights, Scope, Surface};
+use crate::classify::Rect;
+use crate::measure::{ChunkPlan, Column, Heights, Scope, Surface, TileTraits};
 use crate::model::{Face, Facing, Lighting};
 
 const TILE: i16 = TILE_PX as i16;
 
-/// The quads of the columns in a chunk's ring or body.
+/// The quads of the columns in a rectangle of a chunk's ring or body.
 #[derive(Default)]
 pub(super) struct Boxes {
     /// Floor that a bake can stand in for.
@@ -27,13 +28,17 @@ pub(super) struct Boxes {
 }
 
 impl Boxes {
-    pub fn of(plan: &ChunkPlan, scope: Scope, floor: &BakedFloor) -> Self {
+    pub fn of(plan: &ChunkPlan, scope: Scope, tiles: Rect, floor: &BakedFloor) -> Self {
         let in_scope = |x, y| plan.body.contains(x, y) == (scope == Scope::Body);
-        let solid = Mesher::new(plan, false, |x, y| {
+        let solid = Mesher::new(plan, false, tiles, |x, y| {
             in_scope(x, y) && plan.column(x, y).surface != Surface::Absent
         });
         let mut boxes = Self::default();
-        let [mut baked, mut kept, mut water] = [const { Vec::new() }; 3];
+        if solid.tile_count() == 0 {
+            return boxes;
+        }
+        let [mut baked, mut kept, mut water] =
+            [(); 3].map(|()| Vec::with_capacity(solid.tile_count()));
         solid.each_tile(|x, y| match plan.column(x, y).surface {
             Surface::Roof => solid.roof(x, y, &mut boxes.front),
             Surface::Water => water.push(solid.top(x, y)),
@@ -48,18 +53,15 @@ impl Boxes {
             solid.walls(facing, &mut boxes.front);
         }
 
-        let round = Mesher::new(plan, true, |x, y| plan.column(x, y).round && in_scope(x, y));
+        let round = Mesher::new(plan, true, tiles, |x, y| {
+            plan.column(x, y).round && in_scope(x, y)
+        });
         round.each_tile(|x, y| kept.push(round.top(x, y)));
         round.emit(&mut kept, Facing::Up, &mut boxes.round);
         for facing in [Facing::North, Facing::South, Facing::East, Facing::West] {
             round.walls(facing, &mut boxes.round);
         }
         boxes
-    }
-
-    /// How many quads there are, besides those of round scenery.
-    pub fn len(&self) -> usize {
-        self.baked.len() + self.back.len() + self.front.len() + self.water.len()
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -86,8 +88,16 @@ struct Mesher<'a> {
 }
 
 impl<'a> Mesher<'a> {
-    fn new(plan: &'a ChunkPlan, round: bool, wanted: impl Fn(i32, i32) -> bool) -> Self {
-        let row = |y| (0..CHUNK_TILES).fold(0, |row, x| row | u16::from(wanted(x, y as i32)) << x);
+    fn new(
+        plan: &'a ChunkPlan,
+        round: bool,
+        within: Rect,
+        wanted: impl Fn(i32, i32) -> bool,
+    ) -> Self {
+        let mut tiles = [0; CHUNK_TILES as usize];
+        within
+            .tiles()
+            .for_each(|(x, y)| tiles[y as usize] |= u16::from(wanted(x, y)) << x);
         Self {
             plan,
             round,
@@ -96,9 +106,13 @@ impl<'a> Mesher<'a> {
             } else {
                 &plan.heights
             },
-            tiles: std::array::from_fn(row),
+            tiles,
             origin: [plan.position.x, plan.position.y].map(|at| at * CHUNK_PX as i16),
         }
+    }
+
+    fn tile_count(&self) -> usize {
+        self.tiles.iter().map(|row| row.count_ones() as usize).sum()
     }
 
     #[inline]
@@ -135,14 +149,9 @@ impl<'a> Mesher<'a> {
             Surface::Lid => (column.top, shade::VOLUME_TOP),
             _ => (column.top, shade::UP),
         };
-        let light = |dx: i32, dy: i32| {
-            let taller = |dx, dy| u8::from(self.heights.at(x + dx, y + dy) > height);
-            // Behind both of its edges, the diagonal neighbour adds nothing.
-            let crowd = (taller(dx, 0) + taller(0, dy) + taller(dx, dy)).min(2);
-            shade * (1.0 - ao::STEP * f32::from(crowd)).max(ao::FLOOR)
-        };
+        let light = |crowd: u8| shade * (1.0 - ao::STEP * f32::from(crowd)).max(ao::FLOOR);
+        let light = self.heights.crowding(x, y).map(light);
         let [west, north] = self.corner(x, y);
-        let light = [light(-1, 1), light(1, 1), light(1, -1), light(-1, -1)];
         Panel::new(self.art(tile), [west, north, height], 0..TILE, light)
     }
 
@@ -262,7 +271,7 @@ impl<'a> Mesher<'a> {
     }
 
     #[inline]
-    fn art(&self, tile: u8) -> (u8, crate::measure::TileTraits) {
+    fn art(&self, tile: u8) -> (u8, TileTraits) {
         (tile, self.plan.traits[usize::from(tile)])
     }
 }

@@ -13,160 +13,231 @@ mod weld;
 use std::collections::BTreeSet;
 
 use vxcook_spec::pak::MeshKind;
+use vxcook_spec::{CHUNK_PX, CHUNK_TILES, Quality};
 
 pub use models::Models;
 
 use crate::bake::BakedFloor;
-use crate::chunk::{ChunkMesh, MAX_SPAN_QUADS, Quad, Record, Span, Stamp};
+use crate::chunk::{ChunkLayout, ChunkMesh, Quad, Record, Span, Stamp};
+use crate::classify::Rect;
 use crate::measure::{ChunkPlan, Scope};
 use boxes::Boxes;
 use copy::{Instance, Mesh, Solids};
 use models::{Bounds, Layer, Part};
 
-/// A bake costs a page and a draw call, so it has to save at least this many quads.
-const MIN_BAKE_SAVING: usize = 32;
+/// A bake costs a draw call, so it has to save at least this many quads.
+const MIN_BAKE_SAVING: usize = 16;
+/// A chunk whose models cost the psp rung more quads than this is recorded in quarters, so that
+/// the parts of it that are off screen are not drawn.
+const MAX_WHOLE_QUADS: usize = 512;
 
 /// Meshes one chunk.
 pub fn mesh(plan: &ChunkPlan, models: &Models) -> ChunkMesh {
-    let models: Vec<_> = plan
-        .models
-        .iter()
+    let built = plan.models.iter();
+    let built: Vec<_> = built
         .map(|model| models.get(model, plan.sheet_rows))
         .collect();
-    let instances = |scope: Scope| -> Vec<Instance> {
+    let instances_of = |scope: Scope| -> Vec<Instance> {
         let placed = plan.placed.iter().filter(|placed| placed.scope == scope);
         let solids = Solids::new(plan, scope);
         placed
-            .map(|placed| Instance::new(&models[placed.model], placed.at, solids))
+            .map(|placed| Instance::new(&built[placed.model], placed.at, solids))
             .collect()
     };
     let mut chunk = ChunkMesh::default();
     // The ring comes first, so that the map proper wins where the two meet at equal depth.
     for scope in [Scope::Ring, Scope::Body] {
-        add_records(&mut chunk, plan, scope, &instances(scope));
+        let instances = instances_of(scope);
+        let mut writer = Writer::new(plan, scope, &instances);
+        for (tiles, instances) in portions(plan, instances) {
+            writer.add_records(tiles, &instances);
+        }
+        let cells = plan.placed.iter().filter_map(|placed| match placed.scope {
+            Scope::Stamp(cell) if scope == Scope::Body => Some(cell),
+            _ => None,
+        });
+        for cell in cells.collect::<BTreeSet<_>>() {
+            writer.add_stamp(cell, &instances_of(Scope::Stamp(cell)));
+        }
+        writer.finish(&mut chunk);
     }
-    let cells = plan.placed.iter().filter_map(|placed| match placed.scope {
-        Scope::Stamp(cell) => Some(cell),
-        Scope::Ring | Scope::Body => None,
-    });
-    let mut run = Run::new(&chunk, 0);
-    for cell in cells.collect::<BTreeSet<_>>() {
-        let mesh = Mesh::gather(
-            &instances(Scope::Stamp(cell)),
-            Layer::Terrain,
-            &[],
-            &mut run.quads,
-        );
-        let spans = mesh.spans(run.index).into_iter();
-        chunk
-            .layout
-            .stamps
-            .extend(spans.map(|span| Stamp { cell, span }));
-    }
-    run.finish(&mut chunk);
     chunk
 }
 
-/// Meshes the ring or the body: a run that the psp rung draws, a run of which it draws the starts,
-/// and a run that it never draws.
-fn add_records(chunk: &mut ChunkMesh, plan: &ChunkPlan, scope: Scope, instances: &[Instance]) {
-    let floor = match scope {
-        Scope::Body => BakedFloor::of(plan),
-        _ => BakedFloor::default(),
-    };
-    let boxes = Boxes::of(plan, scope, &floor);
-    let mut spans: [Vec<Span>; 9] = Default::default();
-    let room = |layers: [Layer; 2]| -> usize {
-        let quads = |instance: &Instance| layers.map(|layer| instance.quads(layer).len());
-        instances.iter().flat_map(quads).sum()
-    };
-
-    let mut run = Run::new(
-        chunk,
-        boxes.len() + room([Layer::Terrain, Layer::TreeCoarse]),
-    );
-    let own = [
-        (Part::Baked, &boxes.baked[..]),
-        (Part::Back, &boxes.back),
-        (Part::Front, &boxes.front),
-    ];
-    let terrain = Mesh::gather(instances, Layer::Terrain, &own, &mut run.quads);
-    spans[MeshKind::Terrain as usize] = terrain.spans(run.index);
-    let grid = floor.quads(plan);
-    if let Some((kept, left_out)) = terrain.kept(run.index)
-        && !grid.is_empty()
-        && left_out >= grid.len() + MIN_BAKE_SAVING
-    {
-        spans[MeshKind::TerrainKeep as usize] = vec![kept];
-        spans[MeshKind::GroundBake as usize] = run.add(&[], Layer::Terrain, &grid);
+/// The rectangles of tiles that get records of their own, each with the models that it draws.
+fn portions<'a>(plan: &ChunkPlan, instances: Vec<Instance<'a>>) -> Vec<(Rect, Vec<Instance<'a>>)> {
+    let thinning = Quality::Psp.dials().detail_divisor as usize;
+    let cost = count(&instances, [Layer::Terrain, Layer::TreeCoarse])
+        + count(&instances, [Layer::Grass, Layer::Flower]) / thinning;
+    if cost <= MAX_WHOLE_QUADS {
+        return vec![(Rect::new(0, 0, CHUNK_TILES, CHUNK_TILES), instances)];
     }
-    spans[MeshKind::TreeCoarse as usize] = run.add(instances, Layer::TreeCoarse, &[]);
-    spans[MeshKind::Water as usize] = run.add(&[], Layer::Terrain, &boxes.water);
-    run.finish(chunk);
-
-    let mut run = Run::new(chunk, room([Layer::Grass, Layer::Flower]));
-    for (kind, layer) in [
-        (MeshKind::Grass, Layer::Grass),
-        (MeshKind::Flower, Layer::Flower),
-    ] {
-        spans[kind as usize] = copy::scatter(instances, layer, run.index, &mut run.quads);
+    let half = CHUNK_TILES / 2;
+    let quarter = |(x, y)| (Rect::new(x * half, y * half, half, half), Vec::new());
+    let mut quarters: Vec<_> = Rect::new(0, 0, 2, 2).tiles().map(quarter).collect();
+    for instance in instances {
+        let Bounds { min, max } = instance.bounds();
+        let is_far = |axis: usize, chunk: i16| {
+            let middle = i32::from(min[axis]).midpoint(max[axis].into());
+            usize::from(middle - i32::from(chunk) * CHUNK_PX >= CHUNK_PX / 2)
+        };
+        let index = is_far(2, plan.position.y) * 2 + is_far(0, plan.position.x);
+        quarters[index].1.push(instance);
     }
-    run.finish(chunk);
-
-    let mut run = Run::new(
-        chunk,
-        boxes.round.len() + room([Layer::TreeFine, Layer::TreeBox]),
-    );
-    spans[MeshKind::TreeHull as usize] = run.add(instances, Layer::TreeFine, &[]);
-    spans[MeshKind::TreeBox as usize] = run.add(instances, Layer::TreeBox, &boxes.round);
-    run.finish(chunk);
-
-    let bounds = instances
-        .iter()
-        .map(Instance::bounds)
-        .fold(boxes.bounds(), Bounds::union);
-    push_records(chunk, scope, bounds, &spans);
+    quarters
 }
 
-/// Deals each kind's spans out over as many records as the longest needs.
-fn push_records(chunk: &mut ChunkMesh, scope: Scope, bounds: Bounds, spans: &[Vec<Span>; 9]) {
-    for index in 0..spans.iter().map(Vec::len).max().unwrap_or(0) {
-        let meshes = spans
-            .each_ref()
-            .map(|spans| spans.get(index).cloned().unwrap_or_default());
-        debug_assert!(meshes.iter().all(|span| span.quads <= MAX_SPAN_QUADS));
-        let ([x0, y0, z0], [x1, y1, z1]) = (bounds.min, bounds.max);
-        chunk.layout.records.push(Record {
-            ring: scope == Scope::Ring,
-            bounds: [x0, y0, z0, x1, y1, z1],
-            baked: meshes[MeshKind::GroundBake as usize].quads > 0,
-            meshes,
-        });
-    }
+fn count(instances: &[Instance], layers: [Layer; 2]) -> usize {
+    let quads = |instance: &Instance| layers.map(|layer| instance.quads(layer).len());
+    instances.iter().flat_map(quads).sum()
 }
 
-/// The chunk's next run, which is left out if it stays empty.
-struct Run {
-    index: u16,
-    quads: Vec<Quad>,
+/// Which run a mesh is stored in, so that a rung reads few of the bytes that it does not draw.
+#[derive(Clone, Copy)]
+enum Tier {
+    /// The psp rung draws all of it.
+    Base,
+    /// It draws the start of each span.
+    Detail,
+    /// It draws none of it.
+    Fine,
 }
 
-impl Run {
-    fn new(chunk: &ChunkMesh, room: usize) -> Self {
+/// Collects the meshes of a chunk's ring or body.
+struct Writer<'a> {
+    plan: &'a ChunkPlan,
+    scope: Scope,
+    floor: BakedFloor,
+    /// By tier. Until [`Writer::finish`], spans name their run by its tier.
+    runs: [Vec<Quad>; 3],
+    layout: ChunkLayout,
+}
+
+impl<'a> Writer<'a> {
+    fn new(plan: &'a ChunkPlan, scope: Scope, instances: &[Instance]) -> Self {
+        let tiers = [
+            [Layer::Terrain, Layer::TreeCoarse],
+            [Layer::Grass, Layer::Flower],
+            [Layer::TreeFine, Layer::TreeBox],
+        ];
         Self {
-            index: chunk.runs.len() as u16,
-            quads: Vec::with_capacity(room),
+            plan,
+            scope,
+            floor: match scope {
+                Scope::Body => BakedFloor::of(plan),
+                Scope::Ring | Scope::Stamp(_) => BakedFloor::default(),
+            },
+            runs: tiers.map(|layers| Vec::with_capacity(count(instances, layers))),
+            layout: ChunkLayout::default(),
         }
     }
 
-    /// Adds one layer of the models, and quads of the chunk's own.
-    fn add(&mut self, instances: &[Instance], layer: Layer, own: &[Quad]) -> Vec<Span> {
-        Mesh::gather(instances, layer, &[(Part::Front, own)], &mut self.quads).spans(self.index)
+    fn add_records(&mut self, tiles: Rect, instances: &[Instance]) {
+        let boxes = Boxes::of(self.plan, self.scope, tiles, &self.floor);
+        let [terrain, bake, kept] = self.add_terrain(tiles, instances, &boxes);
+        let detail = &mut self.runs[Tier::Detail as usize];
+        let [grass, flower] = [Layer::Grass, Layer::Flower]
+            .map(|layer| copy::scatter(instances, layer, Tier::Detail as u16, detail));
+        // In the order of `MeshKind`.
+        let kinds = [
+            terrain,
+            bake,
+            kept,
+            self.add(Tier::Fine, instances, Layer::TreeFine, &[]),
+            self.add(Tier::Base, instances, Layer::TreeCoarse, &[]),
+            self.add(Tier::Fine, instances, Layer::TreeBox, &boxes.round),
+            self.add(Tier::Base, &[], Layer::Terrain, &boxes.water),
+            grass,
+            flower,
+        ];
+        let bounds = instances.iter().map(Instance::bounds);
+        let Bounds { min, max } = bounds.fold(boxes.bounds(), Bounds::union);
+        // A mesh that is too long for one record goes on in the next.
+        for index in 0..kinds.iter().map(Vec::len).max().unwrap_or(0) {
+            let meshes = kinds
+                .each_ref()
+                .map(|spans| spans.get(index).cloned().unwrap_or_default());
+            self.layout.records.push(Record {
+                ring: self.scope == Scope::Ring,
+                bounds: [min[0], min[1], min[2], max[0], max[1], max[2]],
+                baked: meshes[MeshKind::GroundBake as usize].quads > 0,
+                meshes,
+            });
+        }
     }
 
-    fn finish(self, chunk: &mut ChunkMesh) {
-        if !self.quads.is_empty() {
-            chunk.runs.push(self.quads);
+    /// The terrain and, if they draw fewer quads, a ground bake and the terrain to keep with it.
+    fn add_terrain(
+        &mut self,
+        tiles: Rect,
+        instances: &[Instance],
+        boxes: &Boxes,
+    ) -> [Vec<Span>; 3] {
+        let own = [
+            (Part::Baked, &boxes.baked[..]),
+            (Part::Back, &boxes.back),
+            (Part::Front, &boxes.front),
+        ];
+        let base = Tier::Base as u16;
+        let terrain = Mesh::gather(
+            instances,
+            Layer::Terrain,
+            &own,
+            &mut self.runs[usize::from(base)],
+        );
+        let grid = self.floor.quads(self.plan, tiles);
+        match terrain.kept(base) {
+            Some((kept, left_out))
+                if !grid.is_empty() && left_out >= grid.len() + MIN_BAKE_SAVING =>
+            {
+                let bake = self.add(Tier::Base, &[], Layer::Terrain, &grid);
+                [terrain.spans(base), bake, vec![kept]]
+            }
+            _ => [terrain.spans(base), Vec::new(), Vec::new()],
         }
+    }
+
+    fn add_stamp(&mut self, cell: [i16; 2], instances: &[Instance]) {
+        let spans = self.add(Tier::Base, instances, Layer::Terrain, &[]);
+        self.layout
+            .stamps
+            .extend(spans.into_iter().map(|span| Stamp { cell, span }));
+    }
+
+    /// Adds one layer of the models, along with quads of the chunk's own.
+    fn add(&mut self, tier: Tier, instances: &[Instance], layer: Layer, own: &[Quad]) -> Vec<Span> {
+        let run = &mut self.runs[tier as usize];
+        Mesh::gather(instances, layer, &[(Part::Front, own)], run).spans(tier as u16)
+    }
+
+    /// Hands over the runs that have any quads.
+    fn finish(mut self, chunk: &mut ChunkMesh) {
+        let positions = self.runs.map(|run| {
+            let position = chunk.runs.len() as u16;
+            if !run.is_empty() {
+                chunk.runs.push(run);
+            }
+            position
+        });
+        for span in self.layout.spans_mut() {
+            span.run = if span.quads > 0 {
+                positions[usize::from(span.run)]
+            } else {
+                0
+            };
+        }
+        chunk.layout.records.append(&mut self.layout.records);
+        chunk.layout.stamps.append(&mut self.layout.stamps);
+    }
+}
+
+impl ChunkLayout {
+    /// Every span of the records and the stamps.
+    pub(crate) fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
+        let meshes = self
+            .records
+            .iter_mut()
+            .flat_map(|record| &mut record.meshes);
+        meshes.chain(self.stamps.iter_mut().map(|stamp| &mut stamp.span))
     }
 }

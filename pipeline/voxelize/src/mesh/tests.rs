@@ -1,10 +1,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use vxcook_spec::pak::MeshKind::{Grass, GroundBake, Terrain, TerrainKeep, Water};
+use vxcook_spec::pak::MeshKind::{self, Grass, GroundBake, Terrain, TerrainKeep, Water};
 
-use super::*;
+use super::{Models, mesh};
 use crate::bake::bake;
+use crate::chunk::{ChunkLayout, MAX_SPAN_QUADS, Quad};
 use crate::classify::Rect;
 use crate::cull::cull;
 use crate::fixture::{Fixture, extent, span_quads, tile};
@@ -205,23 +206,45 @@ fn the_ring_opens_towards_a_neighbour_and_the_walls_there_are_closed() {
 }
 
 #[test]
-fn any_prefix_of_dense_grass_covers_the_chunk() {
+fn dense_grass_is_recorded_in_quarters_that_any_prefix_covers() {
     let chunk = Fixture::new(&vec!["\"".repeat(16); 16]).meshes().remove(0);
-    let mut reached = BTreeSet::new();
-    assert!(chunk.layout.records.len() > 1);
+    assert_eq!(chunk.layout.records.len(), 4);
     for record in &chunk.layout.records {
+        let [west, _, north, east, _, south] = record.bounds;
+        assert_eq!([east - west, south - north], [64, 64]);
         let quads = span_quads(&chunk, &record.meshes[Grass as usize]);
-        assert!(quads.len() <= MAX_SPAN_QUADS as usize);
-        let cell = |quad: &Quad, side: i16| [0, 2].map(|axis| extent(quad)[0][axis] / side);
-        let quarters: BTreeSet<_> = quads[..8].iter().map(|quad| cell(quad, 64)).collect();
-        assert_eq!(quarters.len(), 4);
-        reached.extend(quads[..quads.len() / 4].iter().map(|quad| cell(quad, 8)));
+        let squares_reached = |prefix: usize, side: i16| {
+            let square = |quad: &Quad| [0, 2].map(|axis| extent(quad)[0][axis] / side);
+            quads[..prefix]
+                .iter()
+                .map(square)
+                .collect::<BTreeSet<_>>()
+                .len()
+        };
+        let reached =
+            [(4, 32), (16, 16), (64, 8)].map(|(prefix, side)| squares_reached(prefix, side));
+        assert_eq!(reached, [4, 16, 64]);
     }
-    assert!(
-        Rect::new(0, 0, 16, 16)
-            .tiles()
-            .all(|(x, y)| reached.contains(&[x as i16, y as i16]))
-    );
+}
+
+#[test]
+fn a_mesh_too_long_for_a_record_goes_on_in_the_next() {
+    let mut world = Fixture::new(&["____"; 4]);
+    let cube = cube(1);
+    let places = Rect::new(0, 0, 50, 50).tiles();
+    let extra = |(x, z): (i32, i32)| (cube.clone(), [x as i16, 10, z as i16]);
+    world.surroundings.extras = places.map(extra).collect();
+    let layout = world.meshes().remove(0).layout;
+    let lengths = |layout: &ChunkLayout| -> Vec<u32> {
+        layout
+            .records
+            .iter()
+            .map(|record| record.meshes[Terrain as usize].quads)
+            .collect()
+    };
+    let rest = 6 * 2500 + 1 - MAX_SPAN_QUADS;
+    assert_eq!(lengths(&layout), [MAX_SPAN_QUADS, rest]);
+    assert_eq!(lengths(&cull(&layout)), [MAX_SPAN_QUADS - 2500, rest]);
 }
 
 #[test]
