@@ -1,1 +1,324 @@
-//! The playtest guest.
+//! The playtest guest: enough of a game to walk a world and look at it.
+//!
+//! It reads a [`Game`] and the pad, and reaches the scene through ops alone. It has no clock but
+//! its ticks and one seeded source of chance, so the same buttons give the same ops everywhere.
+
+mod battle;
+mod field;
+mod menu;
+mod overlay;
+mod people;
+mod stage;
+mod tape;
+#[cfg(test)]
+mod tests;
+mod textbox;
+mod travel;
+mod walker;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use vxcook_spec::{Op, button, camera};
+
+use crate::Surface;
+use crate::game::{Effect, Error, Game};
+use battle::Battle;
+use field::{Event, Field};
+use menu::{Choice, Menu};
+use overlay::Overlay;
+use stage::Stage;
+pub use tape::{Cue, Tape, TapeError};
+use textbox::TextBox;
+use travel::Journey;
+
+/// The light outdoors.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum TimeOfDay {
+    Morning,
+    #[default]
+    Day,
+    Evening,
+    Night,
+}
+
+impl TimeOfDay {
+    const ALL: [Self; 4] = [Self::Morning, Self::Day, Self::Evening, Self::Night];
+
+    /// The one after this.
+    #[must_use]
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+
+    fn name(self) -> &'static str {
+        ["morning", "day", "evening", "night"][self as usize]
+    }
+
+    fn tint(self) -> u32 {
+        [0xffe0_f0ff, 0xffff_ffff, 0xffa0_c0ff, 0xffc8_8878][self as usize]
+    }
+}
+
+/// A player in a world.
+#[derive(Clone, Debug)]
+pub struct Guest {
+    game: Game,
+    field: Field,
+    mode: Mode,
+    pitch: usize,
+    time: TimeOfDay,
+    held: u8,
+    /// Buttons pressed during a step, which act when it lands.
+    waiting: u8,
+    /// One-off ops, sent with the next tick's.
+    outbox: Vec<Op<'static>>,
+    overlay: Overlay,
+    stage: Stage,
+}
+
+#[derive(Clone, Debug)]
+enum Mode {
+    Walking,
+    Travelling(Journey),
+    Reading(TextBox),
+    Menu(Menu),
+    Battle(Battle),
+}
+
+/// The buttons of one tick.
+#[derive(Clone, Copy, Debug)]
+struct Pad {
+    held: u8,
+    pressed: u8,
+}
+
+impl Pad {
+    fn holds(self, buttons: u8) -> bool {
+        self.held & buttons != 0
+    }
+
+    fn presses(self, buttons: u8) -> bool {
+        self.pressed & buttons != 0
+    }
+}
+
+impl Guest {
+    /// Starts on the named map, or else where the pak says.
+    pub fn new(game: Game, map: Option<&str>) -> Result<Self, Error> {
+        let (mut start, mut cell) = game.start()?;
+        if let Some(name) = map {
+            let chosen = game.find_map(name)?;
+            cell = cell.filter(|_| chosen.name == start.name);
+            start = chosen;
+        }
+        Ok(Self {
+            field: Field::new(&game, start, cell),
+            outbox: game.sounds.instruments().collect(),
+            game,
+            mode: Mode::Walking,
+            pitch: camera::REST_RUNG,
+            time: TimeOfDay::default(),
+            held: 0,
+            waiting: 0,
+            overlay: Overlay::default(),
+            stage: Stage::default(),
+        })
+    }
+
+    /// Plays one sixtieth of a second with these [`button`]s held, and sends what changed.
+    pub fn tick(&mut self, buttons: u8, surface: &mut (impl Surface + ?Sized)) {
+        let pad = Pad {
+            held: buttons,
+            pressed: buttons & !self.held,
+        };
+        self.held = buttons;
+        self.mode = match core::mem::replace(&mut self.mode, Mode::Walking) {
+            Mode::Walking => self.walk(pad),
+            Mode::Travelling(journey) => self.travel(journey),
+            Mode::Reading(text) => self.read(text, pad),
+            Mode::Menu(menu) => self.browse(menu, pad),
+            Mode::Battle(mut battle) => match battle.tick(pad, &self.game, &mut self.outbox) {
+                true => Mode::Battle(battle),
+                false => Mode::Walking,
+            },
+        };
+        self.overlay.tick();
+        self.send(&mut |op| surface.op(op));
+    }
+
+    /// Takes the game data of a newly cooked pak, which the scene must take too.
+    ///
+    /// The player stays put unless the map is gone or the cell is now blocked, and the song plays
+    /// on unless it has changed. After an error the old data is still in use.
+    pub fn swap(&mut self, game: Game) -> Result<(), Error> {
+        match game.map(&self.field.map.name) {
+            Some(map) => self.field.reload(&game, map),
+            None => {
+                let (map, cell) = game.start()?;
+                self.overlay
+                    .notify(alloc::format!("{} is gone", self.field.map.name));
+                self.field.jump(&game, map, cell);
+            }
+        }
+        // The others hold pages, cells or names of the old pak.
+        if !matches!(self.mode, Mode::Menu(Menu::Settings { .. })) {
+            self.mode = Mode::Walking;
+        }
+        self.outbox = game.sounds.instruments().collect();
+        self.stage
+            .forget(game.sounds.checksum != self.game.sounds.checksum);
+        self.game = game;
+        Ok(())
+    }
+
+    /// Shows a host's message, such as a cook's errors, until it is replaced or `None`.
+    pub fn show_message(&mut self, message: Option<&str>) {
+        self.overlay.set_message(message);
+    }
+
+    /// Shows one line for a moment.
+    pub fn notify(&mut self, line: &str) {
+        self.overlay.notify(line.into());
+    }
+
+    /// The numbers of the maps that may be shown next but are not yet, the likeliest first.
+    pub fn prefetch(&self) -> &[u32] {
+        self.field.surroundings.upcoming()
+    }
+
+    /// The id of the player's map, and the cell that they stand on or are stepping to.
+    pub fn position(&self) -> (&str, [i32; 2]) {
+        (&self.field.map.name, self.field.player.cell)
+    }
+
+    /// Puts the player on a map: on the free cell nearest to `cell`, or else by an entrance.
+    pub fn go_to(&mut self, map: &str, cell: Option<[i16; 2]>) -> Result<(), Error> {
+        let map = self.game.find_map(map)?;
+        self.field
+            .jump(&self.game, map, cell.map(|cell| cell.map(i32::from)));
+        self.mode = Mode::Walking;
+        Ok(())
+    }
+
+    /// Picks a rung of the pitch ladder, from 0 for straight down.
+    pub fn set_pitch(&mut self, rung: usize) {
+        self.pitch = rung.min(camera::PITCH_DEGREES.len() - 1);
+    }
+
+    /// The light outdoors.
+    pub fn time_of_day(&self) -> TimeOfDay {
+        self.time
+    }
+
+    /// Changes the light outdoors.
+    pub fn set_time_of_day(&mut self, time: TimeOfDay) {
+        self.time = time;
+    }
+
+    /// Stages a battle near the player. False if the pak has no picture of the species.
+    pub fn stage_battle(&mut self, species: Option<&str>) -> bool {
+        let battle = Battle::new(&self.game, &self.field, species, &mut self.outbox);
+        battle
+            .map(|battle| self.mode = Mode::Battle(battle))
+            .is_some()
+    }
+
+    fn walk(&mut self, mut pad: Pad) -> Mode {
+        self.waiting |= pad.pressed & (button::A | button::START);
+        if pad.presses(button::SELECT) {
+            self.pitch = (self.pitch + 1) % camera::PITCH_DEGREES.len();
+        }
+        if !self.field.player.is_moving() {
+            pad.pressed |= core::mem::take(&mut self.waiting);
+            if pad.presses(button::START) {
+                self.play(Effect::Press);
+                return Mode::Menu(Menu::default());
+            }
+        }
+        match self.field.tick(&self.game, pad) {
+            None => {}
+            Some(Event::Sound(effect)) => self.play(effect),
+            Some(Event::Notice(line)) => self.overlay.notify(line),
+            Some(Event::Speech(text)) => {
+                self.play(Effect::Press);
+                return Mode::Reading(TextBox::new(&text, &self.game));
+            }
+            Some(Event::Warp(warp)) => match Journey::through(&warp, &self.game, &self.field) {
+                Ok(journey) => {
+                    self.play(if journey.leads_outdoors() {
+                        Effect::DoorOut
+                    } else {
+                        Effect::DoorIn
+                    });
+                    return Mode::Travelling(journey);
+                }
+                Err(reason) => self.overlay.notify(reason),
+            },
+        }
+        Mode::Walking
+    }
+
+    fn travel(&mut self, mut journey: Journey) -> Mode {
+        self.waiting = 0;
+        match journey.tick(&self.game, &mut self.field) {
+            true => Mode::Travelling(journey),
+            false => Mode::Walking,
+        }
+    }
+
+    fn read(&mut self, mut text: TextBox, pad: Pad) -> Mode {
+        if text.tick(pad) {
+            self.play(Effect::Press);
+        }
+        if text.is_closed() {
+            self.field.people.end_conversation();
+            return Mode::Walking;
+        }
+        Mode::Reading(text)
+    }
+
+    fn browse(&mut self, mut menu: Menu, pad: Pad) -> Mode {
+        if pad.presses(button::A) {
+            self.play(Effect::Press);
+        }
+        let turned = |place: usize, by: usize, of: usize| (place + by) % of;
+        match menu.tick(pad, self.game.map_names(), &self.field.map.name) {
+            None => {}
+            Some(Choice::Close) => return Mode::Walking,
+            Some(Choice::Pitch { back }) => {
+                let rungs = camera::PITCH_DEGREES.len();
+                self.pitch = turned(self.pitch, if back { rungs - 1 } else { 1 }, rungs);
+            }
+            Some(Choice::Time { back }) => {
+                let times = TimeOfDay::ALL.len();
+                self.time = TimeOfDay::ALL
+                    [turned(self.time as usize, if back { times - 1 } else { 1 }, times)];
+            }
+            Some(Choice::Walls) => self.field.ignores_walls ^= true,
+            Some(Choice::Battle) => {
+                match Battle::new(&self.game, &self.field, None, &mut self.outbox) {
+                    Some(battle) => return Mode::Battle(battle),
+                    None => self
+                        .overlay
+                        .notify(String::from("this pak has no battle pictures")),
+                }
+            }
+            Some(Choice::Map(name)) => match self.game.map(&name) {
+                Some(map) => {
+                    self.field.jump(&self.game, map, None);
+                    return Mode::Walking;
+                }
+                None => self
+                    .overlay
+                    .notify(alloc::format!("{name} is damaged; cook again")),
+            },
+        }
+        Mode::Menu(menu)
+    }
+
+    fn play(&mut self, effect: Effect) {
+        self.outbox.extend(self.game.sounds.effect(effect));
+    }
+}

@@ -1,8 +1,7 @@
 //! Reading the sound banks through the Game Boy's addresses.
 
-/// A bank is 16 KiB, and programs see theirs at this address.
-const BANK_SIZE: usize = 0x4000;
-const DRUMS: usize = 32;
+use vxcook_spec::audio::{BANK_SIZE, DRUMS};
+
 /// A wave table has six entries; later numbers share the last.
 const LAST_WAVE: u8 = 5;
 const WAVE_BYTES: u16 = 16;

@@ -1,8 +1,10 @@
 //! Converting between the programs' clocks and samples.
 
+use vxcook_spec::audio;
+
 /// Programs count time in 256ths of a 60 Hz frame.
-pub(super) const UNITS_PER_FRAME: u64 = 256;
-pub(super) const UNITS_PER_SECOND: u64 = 60 * UNITS_PER_FRAME;
+pub(super) const UNITS_PER_FRAME: u64 = audio::FRAME_TICKS as u64;
+pub(super) const UNITS_PER_SECOND: u64 = audio::TICKS_PER_SECOND as u64;
 
 /// A run that nothing will interrupt.
 pub(super) const FOREVER: u32 = u32::MAX;

@@ -1,12 +1,14 @@
 //! Sums the channels into 16-bit samples.
 
+use vxcook_spec::audio;
+
 /// The most frames mixed at once.
 pub(super) const BLOCK: usize = 64;
 pub(super) const CHANNELS: usize = 4;
 /// One channel at its loudest. Both a pulse's fifteenths and a quiet wave's 32nds divide it.
-pub(super) const CHANNEL_FULL: i16 = 480;
+pub(super) const CHANNEL_FULL: i16 = audio::MIX_UNIT as i16;
 /// The levels that a fade walks down.
-pub(super) const FULL_LEVEL: i32 = 7;
+pub(super) const FULL_LEVEL: i32 = audio::FADE_LEVELS as i32;
 
 const BUS_FULL: u32 = CHANNEL_FULL as u32 * CHANNELS as u32;
 /// 32767 is a multiple of the seven levels, which keeps the scaling inside 32 bits.

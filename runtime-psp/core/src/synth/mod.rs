@@ -19,24 +19,17 @@ mod voice;
 
 use alloc::vec::Vec;
 
+use vxcook_spec::audio::{ENGINES, MAX_EFFECT_SECONDS, MUSIC_LOOP, SFX_DUCK};
+
 use bank::{Cursor, Instruments};
 use mixer::{BLOCK, FULL_LEVEL, Mixer};
 use player::{Player, Style};
 
-/// In the flags of [`Synth::music`]: follow endless loops instead of ending at them.
-pub const MUSIC_LOOP: i32 = 1;
-/// In the flags of [`Synth::sfx`]: hold the song until the effect is over.
-pub const SFX_DUCK: i32 = 1;
-/// The tempo argument that plays an effect as it was written.
-pub const SFX_TEMPO: i32 = 128;
 /// Added to a pitch of 0 to 255: detune the noise channel too, as the cartridge does for cries.
 pub const PITCH_NOISE: i32 = 1 << 16;
 
-const ENGINES: usize = 4;
 const DEFAULT_RATE: u32 = 44_100;
 const RATES: core::ops::RangeInclusive<u32> = 1_000..=192_000;
-/// An effect or cry is cut off after this long.
-const EFFECT_SECONDS: u32 = 5;
 
 /// One song and one effect over it, rendered to 16-bit stereo.
 ///
@@ -163,7 +156,7 @@ impl Synth {
             self.effect = Some(Effect {
                 player,
                 holds_song: flags & SFX_DUCK != 0,
-                frames_left: (self.rate * EFFECT_SECONDS) as usize,
+                frames_left: (self.rate * MAX_EFFECT_SECONDS) as usize,
             });
         }
     }

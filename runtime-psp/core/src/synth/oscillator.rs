@@ -56,7 +56,7 @@ pub(super) struct Noise {
 }
 
 impl Noise {
-    const CPU_HERTZ: u64 = 1 << 22;
+    const CPU_HERTZ: u64 = vxcook_spec::audio::CHIP_CLOCK as u64;
     /// From this exponent on, the register stands still.
     const STOPPED: u8 = 14;
 

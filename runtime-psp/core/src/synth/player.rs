@@ -1,11 +1,13 @@
 //! One song, effect or cry as it plays.
 
+use vxcook_spec::audio::SFX_TEMPO;
+
+use super::PITCH_NOISE;
 use super::bank::{Cursor, Instruments};
 use super::channel::{Channel, Ensemble, Step};
 use super::clock::{Metronome, UNITS_PER_FRAME};
 use super::mixer::{Bus, CHANNELS};
 use super::voice::Voice;
-use super::{PITCH_NOISE, SFX_TEMPO};
 
 /// A channel earns commands as it sounds and may save up a few. One that runs out is spinning
 /// without playing, and is ended. This bounds the work per sample whatever the program.

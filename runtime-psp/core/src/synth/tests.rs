@@ -1,6 +1,8 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use vxcook_spec::audio::SFX_TEMPO;
+
 use super::*;
 
 const HEADER: i32 = 0x4000;

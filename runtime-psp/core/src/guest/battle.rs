@@ -1,0 +1,156 @@
+//! A battle's staging: the arena, two cards and a camera to steer. There are no rules.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use vxcook_spec::{FRACTION_ONE, Op, battle, button};
+
+use super::Pad;
+use super::field::Field;
+use super::walker::distance;
+use crate::game::{Cell, Game, Map, Species};
+
+/// An arena is looked for this many cells around the player.
+const SEARCH: i32 = 16;
+const RAISE_SPEED: i32 = 4;
+const ZOOMS: [i32; 3] = [FRACTION_ONE, FRACTION_ONE * 3 / 2, FRACTION_ONE * 5 / 8];
+
+#[derive(Clone, Copy, Debug)]
+struct Shape {
+    code: i32,
+    size: [i32; 2],
+    /// How far in from the top left the enemy stands, on both axes.
+    inset: i32,
+}
+
+const WIDE: Shape = Shape {
+    code: battle::SHAPE_WIDE,
+    size: [3, 6],
+    inset: 1,
+};
+const NARROW: Shape = Shape {
+    code: battle::SHAPE_NARROW,
+    size: [1, 4],
+    inset: 0,
+};
+
+#[derive(Clone, Debug)]
+pub(super) struct Battle {
+    map: i32,
+    corner: Cell,
+    shape: Shape,
+    wide_lens: bool,
+    species: Vec<Species>,
+    enemy: usize,
+    orbit: i32,
+    raise: i32,
+    zoom: usize,
+}
+
+impl Battle {
+    /// `None` if the pak has no picture of the species, or of any.
+    pub fn new(
+        game: &Game,
+        field: &Field,
+        enemy: Option<&str>,
+        outbox: &mut Vec<Op<'static>>,
+    ) -> Option<Self> {
+        let species = game.species();
+        let enemy = match enemy {
+            Some(name) => species
+                .iter()
+                .position(|it| it.name.eq_ignore_ascii_case(name))?,
+            None => (field.map.number as usize).checked_rem(species.len())?,
+        };
+        outbox.extend(game.sounds.cry(&species[enemy].name));
+        let player = field.player.cell;
+        let found = [WIDE, NARROW]
+            .into_iter()
+            .find_map(|shape| Some((shape, clearing(&field.map, player, shape)?)));
+        let (shape, corner) = found.unwrap_or((NARROW, [player[0], player[1] - battle::GAP_CELLS]));
+        Some(Self {
+            map: field.map.number,
+            corner,
+            shape,
+            wide_lens: !field.map.outdoor,
+            species,
+            enemy,
+            orbit: 0,
+            raise: 0,
+            zoom: 0,
+        })
+    }
+
+    /// False once the player leaves.
+    pub fn tick(&mut self, pad: Pad, game: &Game, outbox: &mut Vec<Op<'static>>) -> bool {
+        let axis = |less, more| i32::from(pad.holds(more)) - i32::from(pad.holds(less));
+        self.orbit = (self.orbit + axis(button::LEFT, button::RIGHT)).rem_euclid(FRACTION_ONE);
+        self.raise =
+            (self.raise + axis(button::DOWN, button::UP) * RAISE_SPEED).clamp(0, FRACTION_ONE);
+        self.wide_lens ^= pad.presses(button::SELECT);
+        self.zoom = (self.zoom + usize::from(pad.presses(button::START))) % ZOOMS.len();
+        if pad.presses(button::A) {
+            self.enemy = (self.enemy + 1) % self.species.len();
+            outbox.extend(game.sounds.cry(&self.species[self.enemy].name));
+        }
+        !pad.presses(button::B)
+    }
+
+    pub fn caption(&self) -> String {
+        format!(
+            "{}   A: next  B: leave  select: lens  start: zoom",
+            self.species[self.enemy].name
+        )
+    }
+
+    /// The arena, then what stands in it and looks at it.
+    pub fn ops(&self) -> [Op<'static>; 4] {
+        let [x, y] = self.corner;
+        let rig = if self.wide_lens {
+            battle::RIG_WIDE
+        } else {
+            battle::RIG_TELE
+        };
+        let card = |side, picture, south| Op::Card {
+            side,
+            picture,
+            x: x + self.shape.inset,
+            y: y + self.shape.inset + south,
+        };
+        let own = &self.species[(self.enemy + 1) % self.species.len()];
+        [
+            Op::Arena {
+                map: self.map,
+                x,
+                y,
+                shape: self.shape.code,
+                rig,
+            },
+            card(battle::SIDE_ENEMY, self.species[self.enemy].front, 0),
+            card(
+                battle::SIDE_PLAYER,
+                own.back.unwrap_or(own.front),
+                battle::GAP_CELLS,
+            ),
+            Op::BattleCam {
+                orbit: self.orbit,
+                pitch: self.raise,
+                zoom: ZOOMS[self.zoom],
+            },
+        ]
+    }
+}
+
+/// The top left of the nearest patch of bare ground that holds the shape.
+fn clearing(map: &Map, player: Cell, shape: Shape) -> Option<Cell> {
+    let patch = |[left, top]: Cell, [width, height]: [i32; 2]| {
+        (top..top + height).flat_map(move |y| (left..left + width).map(move |x| [x, y]))
+    };
+    let is_bare =
+        |cell| map.is_walkable(cell) && !map.is_grass(cell) && map.warp_at(cell).is_none();
+    let centred = [0, 1].map(|axis| player[axis] - shape.size[axis] / 2);
+    patch(centred.map(|at| at - SEARCH), [2 * SEARCH + 1; 2])
+        .filter(|&corner| patch(corner, shape.size).all(is_bare))
+        .min_by_key(|&corner| distance(corner, centred))
+}

@@ -1,0 +1,110 @@
+//! The characters of the current map.
+
+use alloc::vec::Vec;
+
+use super::walker::{Walker, distance};
+use crate::game::{Cell, Direction, Game, Map, Object};
+
+/// Ticks between one whim and the next.
+const PAUSE: core::ops::Range<u32> = 40..180;
+/// How many steps from home a character may stray.
+const LEASH: i32 = 3;
+
+#[derive(Clone, Debug)]
+pub(super) struct People {
+    pub all: Vec<Person>,
+    /// Who the player is talking to.
+    pub speaker: Option<usize>,
+    /// Seeded by the map alone, so that a tape replays alike however the map was reached.
+    dice: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Person {
+    pub walker: Walker,
+    pub object: Object,
+    pause: u32,
+}
+
+impl People {
+    pub fn of(game: &Game, map: &Map) -> Self {
+        let dice = (map.number as u32).wrapping_mul(0x9e37_79b9);
+        let mut people = Self {
+            all: Vec::new(),
+            speaker: None,
+            dice,
+        };
+        for object in &map.objects {
+            let facing = Direction::named(&object.range).unwrap_or(Direction::Down);
+            let walker = Walker::new(object.cell, facing, game.sheet(&object.sprite));
+            let pause = people.roll(PAUSE);
+            people.all.push(Person {
+                walker,
+                object: object.clone(),
+                pause,
+            });
+        }
+        people
+    }
+
+    /// Leaves each character who has not been edited where they were in `earlier`.
+    pub fn carry_over(&mut self, earlier: &Self, map: &Map) {
+        for (person, before) in self.all.iter_mut().zip(&earlier.all) {
+            if person.object == before.object && map.is_walkable(before.walker.cell) {
+                let sheet = person.walker.sheet;
+                *person = before.clone();
+                person.walker.sheet = sheet;
+            }
+        }
+    }
+
+    pub fn at(&self, cell: Cell) -> Option<usize> {
+        self.all
+            .iter()
+            .position(|person| person.walker.occupies(cell))
+    }
+
+    pub fn end_conversation(&mut self) {
+        self.speaker = None;
+    }
+
+    pub fn tick(&mut self, map: &Map, player: &Walker) {
+        for index in 0..self.all.len() {
+            let person = &mut self.all[index];
+            person.walker.advance();
+            if !person.object.walks || person.walker.is_moving() {
+                continue;
+            }
+            match person.pause.checked_sub(1) {
+                Some(left) => person.pause = left,
+                None => self.wander(index, map, player),
+            }
+        }
+    }
+
+    fn wander(&mut self, index: usize, map: &Map, player: &Walker) {
+        let ways = match self.all[index].object.range.as_str() {
+            "UP_DOWN" => 0..2,
+            "LEFT_RIGHT" => 2..4,
+            _ => 0..4,
+        };
+        let (way, pause) = (Direction::ALL[self.roll(ways) as usize], self.roll(PAUSE));
+        let (from, home) = (self.all[index].walker.cell, self.all[index].object.cell);
+        let to = way.from(from, 1);
+        let open = map.is_walkable(to) && map.is_level(from, to) && map.warp_at(to).is_none();
+        let free = self.at(to).is_none() && !player.occupies(to);
+        let person = &mut self.all[index];
+        (person.walker.facing, person.pause) = (way, pause);
+        if open && free && distance(to, home) <= LEASH {
+            person.walker.step(way, 1, 1);
+        }
+    }
+
+    fn roll(&mut self, range: core::ops::Range<u32>) -> u32 {
+        self.dice = self
+            .dice
+            .wrapping_mul(1_664_525)
+            .wrapping_add(1_013_904_223);
+        range.start + (self.dice >> 16) % (range.end - range.start)
+    }
+}

@@ -1,0 +1,175 @@
+//! The ways from one map to another: seams and warps.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::field::Field;
+use super::walker::distance;
+use crate::game::{Cell, Direction, Game, Map, Warp};
+
+/// A warp to wherever the player came in from.
+const LAST_MAP: &str = "LAST_MAP";
+/// Ticks from light to dark, and as many back.
+const FADE_TICKS: u32 = 10;
+/// An exit this many steps away or fewer is worth loading for.
+const NEAR: i32 = 12;
+const MAX_UPCOMING: usize = 6;
+
+/// The maps around the current one.
+#[derive(Clone, Debug)]
+pub(super) struct Surroundings {
+    /// By [`Direction`].
+    pub neighbours: [Option<Neighbour>; 4],
+    shown: Vec<u32>,
+    exits: Vec<Exit>,
+    upcoming: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Neighbour {
+    pub number: i32,
+    /// Its top left, in cells of the current map.
+    pub origin: Cell,
+}
+
+/// A stretch of cells that leads elsewhere, and the maps that will be shown there.
+#[derive(Clone, Debug)]
+struct Exit {
+    first: Cell,
+    last: Cell,
+    maps: Vec<u32>,
+}
+
+impl Surroundings {
+    pub fn of(game: &Game, map: &Map, player: Cell) -> Self {
+        let mut exits = Vec::new();
+        let neighbours = Direction::ALL.map(|way| {
+            let (name, offset) = map.connections[way as usize].as_ref()?;
+            let (number, [width, height]) = game.outline(name)?;
+            let origin = match way {
+                Direction::Up => [*offset, -height],
+                Direction::Down => [*offset, map.size[1]],
+                Direction::Left => [-width, *offset],
+                Direction::Right => [map.size[0], *offset],
+            };
+            let last = [origin[0] + width - 1, origin[1] + height - 1];
+            exits.push(Exit {
+                first: origin,
+                last,
+                maps: game.shown_with(name),
+            });
+            Some(Neighbour { number, origin })
+        });
+        for warp in &map.warps {
+            exits.push(Exit {
+                first: warp.cell,
+                last: warp.cell,
+                maps: game.shown_with(&warp.to_map),
+            });
+        }
+        let shown = game.shown_with(&map.name);
+        let mut surroundings = Self {
+            neighbours,
+            shown,
+            exits,
+            upcoming: Vec::new(),
+        };
+        surroundings.look_from(player);
+        surroundings
+    }
+
+    /// Ranks the exits by how near the player is.
+    pub fn look_from(&mut self, player: Cell) {
+        let steps = |exit: &Exit| {
+            distance(
+                player,
+                [0, 1].map(|axis| player[axis].max(exit.first[axis]).min(exit.last[axis])),
+            )
+        };
+        self.exits.sort_by_key(steps);
+        self.upcoming.clear();
+        for &map in self
+            .exits
+            .iter()
+            .take_while(|exit| steps(exit) <= NEAR)
+            .flat_map(|exit| &exit.maps)
+        {
+            if self.upcoming.len() < MAX_UPCOMING
+                && !self.shown.contains(&map)
+                && !self.upcoming.contains(&map)
+            {
+                self.upcoming.push(map);
+            }
+        }
+    }
+
+    pub fn upcoming(&self) -> &[u32] {
+        &self.upcoming
+    }
+}
+
+/// A warp under way: the screen darkens, the map changes, and it clears again.
+#[derive(Clone, Debug)]
+pub(super) struct Journey {
+    destination: Option<(Box<Map>, Cell)>,
+    ticks: u32,
+}
+
+impl Journey {
+    /// Follows a warp, or says why it leads nowhere.
+    pub fn through(warp: &Warp, game: &Game, field: &Field) -> Result<Self, String> {
+        let name = match warp.to_map.as_str() {
+            LAST_MAP => way_out(warp, game, field).ok_or("the map outside is not in this pak")?,
+            name => name,
+        };
+        let map = game
+            .map(name)
+            .ok_or_else(|| format!("{name} is not in this pak"))?;
+        let arrival = map.warps.get(warp.to_warp.wrapping_sub(1));
+        let cell = arrival
+            .ok_or_else(|| format!("{name} has no warp {}", warp.to_warp))?
+            .cell;
+        Ok(Self {
+            destination: Some((Box::new(map), cell)),
+            ticks: 0,
+        })
+    }
+
+    pub fn leads_outdoors(&self) -> bool {
+        self.destination
+            .as_ref()
+            .is_some_and(|(map, _)| map.outdoor)
+    }
+
+    /// False once it is over.
+    pub fn tick(&mut self, game: &Game, field: &mut Field) -> bool {
+        self.ticks += 1;
+        if let Some((map, cell)) = self.destination.take_if(|_| self.ticks == FADE_TICKS) {
+            field.arrive(game, *map, cell);
+        }
+        self.ticks < 2 * FADE_TICKS
+    }
+
+    pub fn darkness(&self) -> u8 {
+        (255 - self.ticks.abs_diff(FADE_TICKS) * 255 / FADE_TICKS) as u8
+    }
+}
+
+/// The map that a `LAST_MAP` warp leads to. The player may have jumped straight indoors, or come
+/// through a tunnel, so a map whose matching warp leads here beats the remembered one.
+fn way_out<'a>(warp: &Warp, game: &'a Game, field: &'a Field) -> Option<&'a str> {
+    let leads_here = |name: &&String| {
+        let warps = game.warps(name);
+        warps
+            .get(warp.to_warp.wrapping_sub(1))
+            .is_some_and(|back| back.to_map == field.map.name)
+    };
+    let matching = field
+        .came_from
+        .iter()
+        .chain(game.map_names())
+        .find(leads_here);
+    matching.or(field.came_from.as_ref()).map(String::as_str)
+}

@@ -1,0 +1,120 @@
+//! Someone who moves from cell to cell.
+
+use vxcook_spec::{CELL_PX, Op, POSITION_ONE, entity};
+
+use crate::game::{Cell, Direction, Map, Sheet};
+
+const HOP_PX: i32 = 10;
+/// A full sheet has three standing frames (down, up, left) and then three walking ones.
+const FACINGS: i32 = 3;
+
+#[derive(Clone, Debug)]
+pub(super) struct Walker {
+    /// Where they stand, or where the step under way will land.
+    pub cell: Cell,
+    pub facing: Direction,
+    pub sheet: Option<Sheet>,
+    /// The step's length and what remains of it, in pixels.
+    length: i32,
+    remaining: i32,
+    speed: i32,
+    left_foot: bool,
+}
+
+impl Walker {
+    pub fn new(cell: Cell, facing: Direction, sheet: Option<Sheet>) -> Self {
+        Self {
+            cell,
+            facing,
+            sheet,
+            length: 0,
+            remaining: 0,
+            speed: 1,
+            left_foot: false,
+        }
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.remaining > 0
+    }
+
+    /// The cells that the step under way covers.
+    pub fn stride(&self) -> i32 {
+        self.length / CELL_PX
+    }
+
+    /// Starts a step of one cell or a hop of two, at `speed` pixels a tick.
+    pub fn step(&mut self, way: Direction, cells: i32, speed: i32) {
+        self.cell = way.from(self.cell, cells);
+        (self.facing, self.speed) = (way, speed);
+        self.length = cells * CELL_PX;
+        self.remaining = self.length;
+        self.left_foot ^= true;
+    }
+
+    /// Moves on, and says whether that landed a step.
+    pub fn advance(&mut self) -> bool {
+        let was_moving = self.is_moving();
+        self.remaining = (self.remaining - self.speed).max(0);
+        was_moving && !self.is_moving()
+    }
+
+    pub fn occupies(&self, cell: Cell) -> bool {
+        cell == self.cell || self.is_moving() && cell == self.origin()
+    }
+
+    fn origin(&self) -> Cell {
+        self.facing.from(self.cell, -self.stride())
+    }
+
+    /// The top left of the cell that they fill, in pixels.
+    pub fn pixel(&self) -> [i32; 2] {
+        self.facing
+            .from(self.cell.map(|at| at * CELL_PX), -self.remaining)
+    }
+
+    fn lift(&self, map: &Map) -> i32 {
+        let ground = map.ground(self.cell);
+        if !self.is_moving() {
+            return ground;
+        }
+        let slope = (map.ground(self.origin()) - ground) * self.remaining / self.length;
+        let arc = 4 * HOP_PX * self.remaining * (self.length - self.remaining) / self.length.pow(2);
+        ground + slope + if self.stride() > 1 { arc } else { 0 }
+    }
+
+    /// The op that shows them in a slot.
+    pub fn op(&self, slot: i32, map: &Map, flags: i32) -> Op<'static> {
+        let Some(sheet) = self.sheet else {
+            return Op::EntHide { slot };
+        };
+        let turns = sheet.frames >= FACINGS;
+        let walks = sheet.frames >= 2 * FACINGS;
+        let striding =
+            walks && (CELL_PX / 4..CELL_PX * 3 / 4).contains(&(self.remaining % CELL_PX));
+        let (frame, mirrored) = match self.facing {
+            _ if !turns => (0, false),
+            Direction::Down => (0, striding && self.left_foot),
+            Direction::Up => (1, striding && self.left_foot),
+            Direction::Left => (2, false),
+            Direction::Right => (2, true),
+        };
+        let [x, y] = self.pixel().map(|at| at * POSITION_ONE);
+        Op::Ent {
+            slot,
+            sheet: sheet.page,
+            frame: frame + FACINGS * i32::from(striding),
+            x,
+            y,
+            lift: self.lift(map),
+            flags: flags
+                | (entity::MIRROR * i32::from(mirrored))
+                | (entity::WALKER * i32::from(walks)),
+        }
+    }
+}
+
+/// How many steps apart two cells are.
+pub(super) fn distance(a: Cell, b: Cell) -> i32 {
+    (a[0] - b[0]).abs() + (a[1] - b[1]).abs()
+}
