@@ -6,4 +6,8 @@ use vxcook_spec::Op;
 pub trait Surface {
     /// Applies one op. Arguments that make no sense are ignored.
     fn op(&mut self, op: Op<'_>);
+
+    /// Names the maps that may be shown next, such as those behind nearby doors, in place of the
+    /// ones named before. It is a hint for reading ahead, not an op, and changes no frame.
+    fn expect_maps(&mut self, _maps: &[u32]) {}
 }

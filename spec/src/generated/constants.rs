@@ -29,6 +29,8 @@ pub const POSITION_ONE: i32 = 16;
 pub const FRACTION_ONE: i32 = 256;
 /// Maps on show at once: the current one and four neighbours.
 pub const MAP_SLOTS: usize = 5;
+/// Stamps that can be off at once.
+pub const MAX_REMOVED_STAMPS: usize = 4096;
 /// Downward faces that top out at or below this are dropped, so every eye must stay above it.
 pub const CULL_HEIGHT: i32 = 24;
 /// The texel that is not drawn.
@@ -80,6 +82,8 @@ pub mod mesh {
     pub const WATER_DROP_PX: i32 = 2;
     /// The depth of a grass tuft.
     pub const GRASS_THICKNESS_PX: i32 = 2;
+    /// A stamp is culled as if it reached this far from its cell.
+    pub const STAMP_REACH_PX: i32 = 64;
     /// The most tile rows that a measured volume stands up.
     pub const VOLUME_MAX_ROWS: i32 = 6;
 }
