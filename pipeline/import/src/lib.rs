@@ -13,6 +13,10 @@ mod output;
 mod picture;
 mod rebase;
 mod rom;
+#[cfg(any(test, feature = "test-cartridge"))]
+pub mod test_cartridge;
+#[cfg(test)]
+mod tests;
 
 pub use datasets::Import;
 pub use error::{Error, Subject};

@@ -47,7 +47,7 @@ pub struct Manifest<'a> {
     pub(crate) dex_entry_labels: BTreeMap<Name, Name>,
     pub(crate) pokemon_assets: BTreeMap<Name, SpeciesPictures>,
     pub(crate) trainers: Vec<Name>,
-    pub(crate) trainer_pics: Vec<Option<TrainerPicture>>,
+    pub(crate) trainer_pics: Vec<TrainerPicture>,
     #[serde(default)]
     pub(crate) trainer_party_overrides: BTreeMap<Name, Vec<Creature>>,
     #[serde(borrow)]
@@ -136,8 +136,22 @@ pub(crate) struct SpeciesPictures {
 }
 
 #[derive(Debug, Deserialize)]
-pub(crate) struct TrainerPicture {
-    pub path: Name,
+#[serde(untagged)]
+pub(crate) enum TrainerPicture {
+    Drawn {
+        path: Name,
+    },
+    /// Manifests write `false` or `null`.
+    Missing(serde::de::IgnoredAny),
+}
+
+impl TrainerPicture {
+    pub fn path(&self) -> Option<&Name> {
+        match self {
+            Self::Drawn { path } => Some(path),
+            Self::Missing(_) => None,
+        }
+    }
 }
 
 /// A member of a party, or something met in the wild.

@@ -1,10 +1,111 @@
 //! `vxcook import`.
 
+use std::path::{Path, PathBuf};
+
+use anyhow::Context as _;
+use vxcook_import::Import;
+use vxcook_model::Diagnostic;
+use vxcook_world::cartridge::{self, Input, Inputs};
+use vxcook_world::{Disk, File, Files as _};
+
+use crate::{Context, report};
+
 /// The arguments of `vxcook import`.
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The ROM, bare or zipped [default: the project's, else VOXELMON_ROM]
+    #[arg(long, value_name = "FILE")]
+    rom: Option<PathBuf>,
+    /// The manifest, or a folder or gen1recomp checkout to pick it from [default: the project's, else VOXELMON_G1R]
+    #[arg(long, value_name = "PATH")]
+    manifest: Option<PathBuf>,
+    /// An IPS or BPS patch to apply first; may be repeated
+    #[arg(long = "patch", value_name = "FILE")]
+    patches: Vec<PathBuf>,
+    /// The .sym file of a rebuilt ROM, to fit the stock manifest to it
+    #[arg(long, value_name = "FILE")]
+    symbols: Option<PathBuf>,
+    /// Where to write the datasets [default: dist/voxelmon/gen]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
 
 /// Runs the command.
-pub fn run(_context: &crate::Context, _args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
+    let variable = |name| {
+        std::env::var_os(name)
+            .filter(|value| !value.is_empty())
+            .map(PathBuf::from)
+    };
+    let rom = args
+        .rom
+        .clone()
+        .or_else(|| variable("VOXELMON_ROM"))
+        .context("there is no ROM to import; name one with --rom")?;
+    let manifest = args.manifest.clone().or_else(|| variable("VOXELMON_G1R"));
+    let manifest = manifest
+        .context("there is no manifest; name one, or a gen1recomp checkout, with --manifest")?;
+    let import = decode(&rom, &manifest, &args).map_err(|error| {
+        let _ = report::report(&[error]);
+        report::Reported
+    })?;
+    // Outside a project, the output goes under the current folder.
+    let out = args.out.unwrap_or_else(|| {
+        context
+            .output_dir()
+            .unwrap_or_default()
+            .join("dist/voxelmon/gen")
+    });
+    import
+        .write(&out)
+        .with_context(|| format!("cannot write to {}", out.display()))?;
+    report::say(format_args!(
+        "Imported {} maps, {} tilesets and {} pictures into {}",
+        import.maps.0.len(),
+        import.tilesets.0.len(),
+        import.images.len(),
+        report::shown(&out).display()
+    ));
+    Ok(())
+}
+
+fn decode(rom: &Path, manifest: &Path, args: &Args) -> Result<Import, Diagnostic> {
+    let rom = Loaded::read(rom, "ROM")?;
+    let patches = args
+        .patches
+        .iter()
+        .map(|path| Loaded::read(path, "patch"))
+        .collect::<Result<Vec<_>, _>>()?;
+    let patches: Vec<Input> = patches.iter().map(Loaded::input).collect();
+    let manifest = cartridge::find_manifest(&Disk, rom.input(), &patches, manifest)?;
+    let manifest = Loaded::read(&manifest, "manifest")?;
+    let symbols = args
+        .symbols
+        .as_deref()
+        .map(|path| Loaded::read(path, ".sym file"))
+        .transpose()?;
+    cartridge::import(&Inputs {
+        rom: rom.input(),
+        patches: &patches,
+        manifest: manifest.input(),
+        symbols: symbols.as_ref().map(Loaded::input),
+    })
+}
+
+struct Loaded<'a>(&'a Path, File);
+
+impl<'a> Loaded<'a> {
+    fn read(path: &'a Path, what: &str) -> Result<Self, Diagnostic> {
+        let file = Disk.read(path).map_err(|error| {
+            Diagnostic::error(format!("cannot read the {what}: {error}")).in_file(path)
+        })?;
+        Ok(Self(path, file))
+    }
+
+    fn input(&self) -> Input<'_> {
+        Input {
+            path: self.0,
+            bytes: &self.1.bytes,
+        }
+    }
 }

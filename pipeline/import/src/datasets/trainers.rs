@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use super::Reader;
 use crate::cursor::{Cursor, decimal};
 use crate::error::{Result, ensure};
-use crate::manifest::{Creature, Members};
+use crate::manifest::{Creature, Members, TrainerPicture};
 use crate::{Name, Table, json};
 
 const MAX_PARTIES: usize = 255;
@@ -58,8 +58,7 @@ pub(super) fn decode(reader: &Reader) -> Result<String> {
                 pic: manifest
                     .trainer_pics
                     .get(position)
-                    .and_then(Option::as_ref)
-                    .map(|picture| &picture.path),
+                    .and_then(TrainerPicture::path),
                 base_money: decimal(money) / 100,
                 ai_mods: tactics.until(0)?,
                 parties,

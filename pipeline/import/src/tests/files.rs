@@ -1,0 +1,141 @@
+//! ROMs as people keep them, and patches.
+
+use std::io::{Cursor, Write as _};
+
+use super::import;
+use crate::test_cartridge::TestCartridge;
+use crate::{Manifest, Rom};
+
+fn zipped(files: &[&[u8]]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (index, bytes) in files.iter().enumerate() {
+        zip.start_file(
+            format!("file {index}"),
+            zip::write::SimpleFileOptions::default(),
+        )
+        .unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn finds_the_image_however_it_is_kept() {
+    let rom = &TestCartridge::build().rom[..];
+    for file in [
+        [&[0; 512], rom].concat(),
+        rom.repeat(2),
+        [rom, &[0xff; 999]].concat(),
+        zipped(&[b"notes", rom]),
+    ] {
+        assert!(Rom::open(&file).unwrap().bytes() == rom);
+    }
+}
+
+#[test]
+fn says_what_is_wrong_with_a_file() {
+    let rom = &TestCartridge::build().rom[..];
+    let cases = [
+        (vec![], "empty"),
+        (vec![0; 0x8000], "no valid cartridge header"),
+        (
+            rom[..40_000].to_vec(),
+            "truncated: it has 40000 bytes, and its header says 65536",
+        ),
+        (zipped(&[b"notes"]), "no Game Boy ROM"),
+        (zipped(&[rom, rom]), "holds 2 ROMs"),
+        (zipped(&[rom])[..200].to_vec(), "cannot read the zip"),
+    ];
+    for (file, expected) in cases {
+        let message = Rom::open(&file).unwrap_err().message;
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn one_changed_byte_stops_at_the_gate() {
+    let mut cartridge = TestCartridge::build();
+    cartridge.rom[0xffff] = 1;
+    assert!(
+        import(&cartridge)
+            .unwrap_err()
+            .message
+            .contains("not the ROM that the manifest describes")
+    );
+    let mut manifest = Manifest::parse(cartridge.manifest.as_bytes()).unwrap();
+    let error = manifest
+        .rebase(&Rom::open(&cartridge.rom).unwrap(), b"01:4000 Other")
+        .unwrap_err();
+    assert!(error.message.contains("there is no symbol"));
+}
+
+/// A BPS patch from `source`, with each of the four actions, and what it makes.
+fn bps(source: &[u8]) -> (Vec<u8>, Vec<u8>) {
+    let target = [
+        &source[..0xfff8],
+        &[7, 8],
+        &source[0x134..0x136],
+        &[7, 8, source[0x134], source[0x135]],
+    ]
+    .concat();
+    let mut patch = b"BPS1".to_vec();
+    let numbers = |patch: &mut Vec<u8>, numbers: &[usize]| {
+        for mut number in numbers.iter().copied() {
+            while number > 0x7f {
+                patch.push(number as u8 & 0x7f);
+                number = (number >> 7) - 1;
+            }
+            patch.push(number as u8 | 0x80);
+        }
+    };
+    numbers(
+        &mut patch,
+        &[source.len(), target.len(), 0, 0xfff7 << 2, 1 << 2 | 1],
+    );
+    patch.extend([7, 8]);
+    numbers(
+        &mut patch,
+        &[1 << 2 | 2, 0x134 << 1, 3 << 2 | 3, 0xfff8 << 1],
+    );
+    patch.extend(
+        [source, &target]
+            .map(|bytes| crc32fast::hash(bytes).to_le_bytes())
+            .concat(),
+    );
+    patch.extend(crc32fast::hash(&patch).to_le_bytes());
+    (patch, target)
+}
+
+#[test]
+fn applies_patches() {
+    let base = TestCartridge::build().rom;
+    let rom = Rom::open(&base).unwrap();
+    let patched = rom
+        .patched(b"PATCH\0\0\x10\0\x02ab\0\0\x12\0\0\0\x03zEOF")
+        .unwrap();
+    assert_eq!(&patched.bytes()[0x10..0x16], b"abzzz\0");
+    assert!(
+        rom.patched(b"PATCH\0\0\x10\0\x02a")
+            .unwrap_err()
+            .message
+            .contains("cut short")
+    );
+
+    let (patch, target) = bps(&base);
+    assert!(rom.patched(&patch).unwrap().bytes() == target);
+    assert!(
+        patched
+            .patched(&patch)
+            .unwrap_err()
+            .message
+            .contains("for another ROM")
+    );
+    assert!(
+        Rom::open(&target)
+            .unwrap()
+            .patched(&patch)
+            .unwrap_err()
+            .message
+            .contains("already")
+    );
+}
