@@ -217,7 +217,7 @@ pub mod overlay {
     /// The largest scale of a label.
     pub const MAX_SCALE: i32 = 8;
     /// Rectangles drawn, once labels have become runs of pixels.
-    pub const MAX_RECTS: usize = 2048;
+    pub const MAX_RECTS: usize = 8192;
     /// From one character to the next, at scale 1.
     pub const ADVANCE: i32 = 6;
     /// From one line to the next, at scale 1.
