@@ -73,6 +73,13 @@ impl Cache {
         self.store.get(key)
     }
 
+    /// The key of every action that is stored locally, in order.
+    pub fn keys(&self) -> Vec<Key> {
+        self.store.refresh();
+        self.store.load_all();
+        self.store.catalog().keys()
+    }
+
     /// Downloads those of `keys` that only the remote cache has.
     pub fn prefetch(&self, keys: &[Key]) {
         if let Some(remote) = &self.store.remote {

@@ -89,6 +89,12 @@ impl Catalog {
         Some((*id, pack.place.clone(), pack.record.slots[*at]))
     }
 
+    pub fn keys(&self) -> Vec<Key> {
+        let mut keys: Vec<Key> = self.actions.keys().copied().collect();
+        keys.sort_unstable();
+        keys
+    }
+
     pub fn action_count(&self) -> usize {
         self.actions.len()
     }

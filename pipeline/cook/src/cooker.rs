@@ -19,7 +19,7 @@ use crate::report::{Entries, Journal, Units};
 use crate::schedule::{self, Schedule};
 use crate::sources::{Seen, Sources, changes};
 use crate::stamp::Stamp;
-use crate::{Failure, Observer, Options, Report, queries};
+use crate::{Failure, Observer, Options, Report, budget, queries};
 
 /// How often a cook starts over after finding the cache damaged, before it does without it.
 const REPAIRS: usize = 2;
@@ -326,6 +326,10 @@ impl Cooker {
 
         let layout = queries::layout(db).clone()?;
         let view = PakView::new(Arc::clone(&layout), Arc::clone(&db.shared().cache));
+        schedule::cost(db, &maps);
+        job.diagnostics
+            .extend(budget::check(db, &view, &job.project.psp));
+        check(&mut job.diagnostics, deny_warnings)?;
         observer.laid_out(&view);
         let unchanged = (self.last.as_ref().and_then(|last| last.layout.clone()))
             .filter(|(written, _)| written.as_ptr() == Arc::as_ptr(&layout))

@@ -10,6 +10,7 @@
 //! }
 //! ```
 
+mod budget;
 mod cooker;
 mod database;
 mod explain;

@@ -145,6 +145,13 @@ fn mesh_map(
     Ok(())
 }
 
+/// Works out what each map costs the PSP, which takes its neighbours' chunks too.
+pub(crate) fn cost(db: &Database, maps: &[MapInput]) {
+    maps.par_iter().for_each_with(db.clone(), |db, &map| {
+        queries::cost(db, map);
+    });
+}
+
 fn prefetch(db: &Database, maps: &[MapInput], key_of: impl Fn(&dyn Db, Chunk<'_>) -> Option<Key>) {
     let _span = tracing::info_span!("fetch").entered();
     let chunks = maps.iter().flat_map(|&map| queries::chunks(db, map));

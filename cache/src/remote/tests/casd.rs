@@ -123,7 +123,10 @@ fn serve_tls(runtime: &Runtime, dir: &Path, server: SocketAddr) -> SocketAddr {
     assert!(openssl.expect("openssl must be installed").status.success());
     let certificate = CertificateDer::from_pem_file(dir.join("cert.pem")).unwrap();
     let key = PrivateKeyDer::from_pem_file(dir.join("key.pem")).unwrap();
-    #[allow(deprecated, reason = "ring is the provider that the client is built with")]
+    #[allow(
+        deprecated,
+        reason = "ring is the provider that the client is built with"
+    )]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let mut config = rustls::ServerConfig::builder_with_provider(provider)
         .with_safe_default_protocol_versions()

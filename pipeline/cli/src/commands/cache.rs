@@ -38,10 +38,7 @@ enum Action {
 
 /// Runs the command.
 pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
-    let dir = match args.cache {
-        Some(dir) => dir,
-        None => context.project_dir()?.join(".vxcook").join("cache"),
-    };
+    let dir = context.cache_dir(args.cache.as_deref())?;
     if dir.is_file() {
         bail!(
             "{} is a file; --cache takes the cache's folder",

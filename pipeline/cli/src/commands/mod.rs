@@ -8,6 +8,7 @@ mod explain;
 mod generate;
 mod import;
 mod init;
+mod inspect;
 mod parity;
 mod play;
 mod replay;
@@ -28,6 +29,8 @@ pub enum Command {
     Eject(eject::Args),
     /// Say why the last cook redid what it did, or what shaped a place
     Explain(explain::Args),
+    /// Show where a pak's bytes and triangles go, and what each map costs the PSP
+    Inspect(inspect::Args),
     /// Say which maps, chunks and pages differ between two paks
     Diff(diff::Args),
     /// Draw maps as PNG pictures
@@ -62,6 +65,7 @@ impl Command {
             Self::Play(args) => play::run(context, args),
             Self::Eject(args) => eject::run(context, args),
             Self::Explain(args) => explain::run(context, args),
+            Self::Inspect(args) => inspect::run(context, args),
             Self::Diff(args) => diff::run(context, args),
             Self::Shots(args) => shots::run(context, args),
             Self::Replay(args) => replay::run(context, args),

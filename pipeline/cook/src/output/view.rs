@@ -4,6 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use vxcook_cache::Cache;
+use vxcook_spec::pak::{Source, SourceError};
 use vxcook_voxelize::pak::{Content, Layout};
 
 use crate::queries::to_cache;
@@ -75,6 +76,16 @@ impl PakView {
         } else {
             Err(io::Error::other("the cache has lost part of the pak"))
         }
+    }
+}
+
+impl Source for PakView {
+    fn len(&self) -> u64 {
+        self.size()
+    }
+
+    fn read_at(&mut self, offset: u64, into: &mut [u8]) -> Result<(), SourceError> {
+        Self::read_at(self, offset, into).map_err(|error| SourceError(error.to_string()))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The stages as salsa queries. Each gathers its inputs, asks the cache where loading beats
 //! recomputing, and calls one plain function of `vxcook_voxelize`.
 
+mod costs;
 mod generated;
 mod maps;
 mod meshes;
@@ -8,6 +9,7 @@ mod pages;
 mod pak;
 mod stored;
 
+pub(crate) use costs::cost;
 pub(crate) use generated::props;
 pub(crate) use maps::measured;
 pub(crate) use meshes::{Chunk, bake_key, baked, chunks, culled, geometry, mesh_key, meshed};

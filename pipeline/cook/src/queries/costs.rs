@@ -1,0 +1,89 @@
+//! What each map costs the PSP, as the runtime itself reckons it.
+
+use vxcook_core::budget::{self, WorstView};
+use vxcook_spec::pak::{
+    self, META_FLAG_COARSE_TREES, META_FLAG_GROUND_BAKE, META_FLAG_TREE_BOXES, PageKind,
+};
+use vxcook_spec::{BLOCK_PX, TILE_PX};
+use vxcook_voxelize::pak::MapGeometry;
+
+use super::{geometry, terrain_page_of};
+use crate::database::Db;
+use crate::inputs::{MapInput, WorldInput};
+
+/// A level of detail that no chunk has is never drawn, so flagging them all changes no count.
+const ALL_LEVELS: u32 = META_FLAG_TREE_BOXES | META_FLAG_COARSE_TREES | META_FLAG_GROUND_BAKE;
+
+/// The cost of standing on a map.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Cost {
+    /// The indices of the map and of its cooked neighbours.
+    pub shown: Vec<u32>,
+    /// Their resident bytes if they shared nothing.
+    pub most_bytes: u64,
+    pub worst_view: WorstView,
+}
+
+#[salsa::tracked]
+pub(crate) fn cost(db: &dyn Db, map: MapInput) -> Cost {
+    let _span = tracing::info_span!("budget").entered();
+    let cooked = WorldInput::get(db).cooked(db);
+    let source = map.map(db);
+    let neighbours = (source.connections.values())
+        .filter_map(|seam| {
+            cooked
+                .iter()
+                .copied()
+                .find(|other| *other.id(db) == seam.map)
+        })
+        .zip(map.neighbours(db))
+        .map(|(other, area)| (other, [area.x * TILE_PX, area.y * TILE_PX]));
+    let shown: Vec<(MapInput, [i32; 2])> = [(map, [0, 0])].into_iter().chain(neighbours).collect();
+    let placed: Vec<_> = shown
+        .iter()
+        .map(|&(map, at)| (as_stored(&geometry(db, map).arranged), at))
+        .collect();
+    let size = [source.width, source.height].map(|blocks| i32::from(blocks) * BLOCK_PX);
+    Cost {
+        shown: shown.iter().map(|(map, _)| map.map(db).index).collect(),
+        most_bytes: shown.iter().map(|&(map, _)| *bytes_alone(db, map)).sum(),
+        worst_view: budget::worst_view(&placed, size, ALL_LEVELS),
+    }
+}
+
+#[salsa::tracked]
+fn bytes_alone(db: &dyn Db, map: MapInput) -> u64 {
+    let arranged = &geometry(db, map).arranged;
+    let terrain = &terrain_page_of(db, map).page;
+    let bakes = arranged
+        .bakes
+        .iter()
+        .map(|bake| (bake.width, bake.height, 1));
+    let mut offset = 0;
+    let pages: Vec<pak::Page> = (bakes.chain([(terrain.width, terrain.height, terrain.frames)]))
+        .map(|(width, height, frames)| {
+            let frame_len = pak::swizzled_len(width.into(), height.into()) as u32;
+            let page = pak::Page {
+                width,
+                height,
+                kind: PageKind::Terrain as u16,
+                frames,
+                offset,
+                frame_len,
+            };
+            offset += frame_len * u32::from(frames);
+            page
+        })
+        .collect();
+    budget::resident_bytes(&[as_stored(arranged)], &pages, ALL_LEVELS)
+}
+
+/// The map as in a pak of its own, whose terrain page follows its bakes.
+fn as_stored(arranged: &MapGeometry) -> pak::Map<'_> {
+    pak::Map {
+        records: &arranged.records,
+        stamps: &arranged.stamps,
+        terrain_page: Some(arranged.bakes.len() as u16),
+        ..pak::Map::default()
+    }
+}
