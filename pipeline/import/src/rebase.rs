@@ -17,6 +17,8 @@ use crate::{Manifest, Name, Rom, Subject, json};
 /// Renames in the disassembly since the stock manifests were made.
 const RENAMED: [(&str, &str); 1] = [("_SilphCo10F", "_SilphCo11F")];
 
+const MEW_STATS: &str = "MewBaseStats";
+
 /// In an object, trainer classes are numbered from here, after the species.
 const FIRST_TRAINER: u8 = 201;
 
@@ -53,6 +55,11 @@ impl Manifest<'_> {
     fn rebase_on(&mut self, build: &Build) -> Result<()> {
         let mut names: Vec<Name> = self.symbols.keys().cloned().collect();
         names.sort();
+        // Yellow keeps this row in the table with the others, so it has no label there.
+        if !build.symbols.contains_key(MEW_STATS) {
+            names.retain(|name| &**name != MEW_STATS);
+            self.symbols.remove(MEW_STATS);
+        }
         for name in names {
             self.symbols.insert(name.clone(), build.locate(&name)?);
         }
@@ -83,7 +90,7 @@ impl Manifest<'_> {
         Ok(())
     }
 
-    /// Each text must be one that the ROM points to, or follow the end of another.
+    /// Each text must follow the end of another, or be one that the ROM points to.
     fn check_texts(&self, build: &Build) -> Result<()> {
         for label in &self.text.labels {
             let at = build.locate(label)?;
@@ -154,45 +161,7 @@ impl Manifest<'_> {
         let stored = Stored::read(Cursor::new(build.rom, header)?)?;
         build.expect(&format!("{label}_Object"), stored.events.location())?;
 
-        let names = self.text_names(build, &label)?;
-        let text = |number: u8| -> Result<Name> {
-            let address = stored
-                .events
-                .jump(stored.texts)?
-                .skip(usize::from(number.saturating_sub(1)) * 2)?
-                .word()?;
-            Ok(names
-                .get(&address)
-                .cloned()
-                .unwrap_or_else(|| format!("TEXT_{}_{number}", label.to_uppercase()).into()))
-        };
-        // Texts that several events share cannot be told apart by address, so lists of the stock
-        // length keep the stock names.
-        let mut sign_texts = stock.sign_texts.clone();
-        if sign_texts.len() != stored.signs.len() {
-            sign_texts = stored
-                .signs
-                .iter()
-                .map(|&[_, _, number]| text(number))
-                .collect::<Result<_>>()?;
-        }
-        let reader = Reader::new(build.rom, self);
-        let mut objects = Vec::new();
-        for (position, object) in stored.objects.iter().enumerate() {
-            let text = text(object.text)?;
-            let known = match stock.objects.len() == stored.objects.len() {
-                true => stock.objects.get(position),
-                false => stock.objects.iter().find(|known| known.text == text),
-            };
-            objects.push(cast(
-                &reader,
-                object.role,
-                known.cloned().unwrap_or(ObjectEntry {
-                    text,
-                    ..ObjectEntry::default()
-                }),
-            ));
-        }
+        let (sign_texts, objects) = self.name_events(build, stock, &stored)?;
         let resized = (stored.width, stored.height) != (size.width, size.height);
         let block_length = if resized {
             u16::from(stored.width) * u16::from(stored.height)
@@ -219,8 +188,64 @@ impl Manifest<'_> {
         Ok(())
     }
 
-    /// A map's text constants, by the address of their text.
-    fn text_names(&self, build: &Build, map: &str) -> Result<BTreeMap<u16, Name>> {
+    /// Names a map's signs and objects by the texts that they point to.
+    fn name_events(
+        &self,
+        build: &Build,
+        stock: &MapEntry,
+        stored: &Stored,
+    ) -> Result<(Vec<Name>, Vec<ObjectEntry>)> {
+        let addresses = self.text_addresses(build, &stock.label)?;
+        let text = |number: u8, usual: Option<&Name>| -> Result<Name> {
+            let address = stored
+                .events
+                .jump(stored.texts)?
+                .skip(usize::from(number.saturating_sub(1)) * 2)?
+                .word()?;
+            // Several constants may share one text, so the stock one goes first.
+            let name = usual
+                .filter(|name| addresses.get(*name).is_none_or(|&at| at == address))
+                .or_else(|| {
+                    addresses
+                        .iter()
+                        .find(|(_, at)| **at == address)
+                        .map(|(name, _)| name)
+                });
+            Ok(name
+                .cloned()
+                .unwrap_or_else(|| format!("TEXT_{}_{number}", stock.label.to_uppercase()).into()))
+        };
+        let signs = stored
+            .signs
+            .iter()
+            .enumerate()
+            .map(|(position, &[_, _, number])| text(number, stock.sign_texts.get(position)));
+        let reader = Reader::new(build.rom, self);
+        let objects = stored.objects.iter().enumerate().map(|(position, object)| {
+            let usual = stock.objects.get(position);
+            let text = text(object.text, usual.map(|usual| &usual.text))?;
+            let known = usual
+                .into_iter()
+                .chain(&stock.objects)
+                .find(|known| known.text == text)
+                .cloned();
+            Ok(cast(
+                &reader,
+                object.role,
+                known.unwrap_or(ObjectEntry {
+                    text,
+                    ..ObjectEntry::default()
+                }),
+            ))
+        });
+        Ok((
+            signs.collect::<Result<_>>()?,
+            objects.collect::<Result<_>>()?,
+        ))
+    }
+
+    /// The address of the text that each of a map's constants stands for.
+    fn text_addresses(&self, build: &Build, map: &str) -> Result<BTreeMap<Name, u16>> {
         #[derive(Deserialize)]
         struct Pointer {
             label: Option<Name>,
@@ -234,7 +259,7 @@ impl Manifest<'_> {
             .into_iter()
             .flatten()
             .filter_map(|(name, pointer)| {
-                Some((build.symbols.get(&*pointer.label?)?.address, name))
+                Some((name, build.symbols.get(&*pointer.label?)?.address))
             });
         Ok(located.collect())
     }
