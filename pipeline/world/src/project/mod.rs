@@ -1,6 +1,13 @@
 //! `vxcook.toml`.
 
+mod file;
+mod sources;
+
 use std::path::PathBuf;
+
+pub(crate) use file::{Choice, ProjectFile};
+pub(crate) use sources::Sources;
+pub use sources::{CartridgePaths, cartridge_paths};
 
 /// The settings in `vxcook.toml` that are not part of the world.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,0 +1,99 @@
+//! Lays the project's pictures over the cartridge's, and makes species of them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use vxcook_model::{Art, Bitmap, Diagnostic, SpeciesPictures, UiSheet};
+
+use super::memo::{Memo, Same};
+use super::reading::Read;
+use super::{Draft, duplicate};
+use crate::report::{Mention, Outcome, Report};
+use crate::source::art::{FIRST_FONT_TILE, Role, default_charmap};
+use crate::source::game::GameFile;
+use crate::{Files, names};
+
+type Key = (Option<Same<Art>>, Vec<(PathBuf, Same<Outcome<Bitmap>>)>, Option<Same<Outcome<GameFile>>>);
+pub(super) type ArtMemo = Memo<Key, (Arc<Art>, Vec<Diagnostic>)>;
+
+pub(super) fn apply(draft: &mut Draft, read: &Read, memo: &mut ArtMemo, files: &dyn Files) {
+    let own = &read.own;
+    if own.pictures.is_empty() && own.game.is_none() {
+        return;
+    }
+    let pictures = own.pictures.iter().map(|(_, (path, outcome))| (path.clone(), Same(Arc::clone(outcome))));
+    let key = (
+        read.base().map(|(world, _)| Same(Arc::clone(&world.art))),
+        pictures.collect(),
+        own.game.as_ref().map(|(_, outcome)| Same(Arc::clone(outcome))),
+    );
+    for result in memo.all(vec![key], files, |_, _| compose(&draft.world.art, read)) {
+        draft.world.art = Arc::clone(&result.0);
+        draft.diagnostics.extend_from_slice(&result.1);
+    }
+    let paths = own.pictures.iter().map(|(_, (path, _))| path).chain(own.game.iter().map(|(path, _)| path));
+    draft.origins.art.extend(paths.cloned());
+}
+
+fn key_of(name: &str) -> String {
+    name.trim().to_lowercase()
+}
+
+fn compose(base: &Art, read: &Read) -> (Arc<Art>, Vec<Diagnostic>) {
+    let mut art = base.clone();
+    let mut diagnostics = Vec::new();
+    let mut seen = BTreeMap::<_, &Path>::new();
+    for (role, (path, outcome)) in &read.own.pictures {
+        let key = key_of(&names::stem(path));
+        if let Some(first) = seen.insert((*role as u8, key.clone()), path) {
+            diagnostics.push(duplicate(&format!("picture `{key}`"), first).in_file(path));
+        }
+        // An unreadable picture keeps its name, so that what uses it is not reported too.
+        let bitmap = outcome.value.clone().unwrap_or_default();
+        match role {
+            Role::Sprite => drop(art.sprites.insert(key, bitmap)),
+            Role::Front => drop(art.fronts.insert(key, bitmap)),
+            Role::Back => drop(art.backs.insert(key, bitmap)),
+            Role::Emotes => art.emotes = Some(bitmap),
+            Role::PlayerBack => art.player_back = Some((art.player_back.take().map_or(key, |(name, _)| name), bitmap)),
+            Role::Font => {
+                art.ui.push(UiSheet { first_tile: FIRST_FONT_TILE, bitmap });
+                if art.charmap.is_empty() {
+                    art.charmap = default_charmap();
+                }
+            }
+        }
+    }
+    if let Some((path, game)) = read.own.game.as_ref().and_then(|(path, outcome)| Some((path, outcome.value.as_ref()?))) {
+        let mut report = Report::new(path);
+        name_species(&mut art, game, &mut report);
+        art.charmap.splice(..0, game.charmap.iter().cloned());
+        diagnostics.extend(report.finish());
+    }
+    for front in art.fronts.keys().filter(|&front| !base.fronts.contains_key(front)) {
+        if !art.species.values().any(|pictures| pictures.front.as_ref() == Some(front)) {
+            let pictures = art.species.entry(names::constant(front)).or_default();
+            pictures.front = Some(front.clone());
+            pictures.back = art.backs.contains_key(front).then(|| front.clone()).or(pictures.back.take());
+        }
+    }
+    (Arc::new(art), diagnostics)
+}
+
+fn name_species(art: &mut Art, game: &GameFile, report: &mut Report) {
+    for species in &game.species {
+        let old = art.species.remove(&species.id).unwrap_or_default();
+        let mut choose = |named: &Option<Mention>, old: Option<String>, kind, known: &BTreeMap<String, Bitmap>| {
+            let key = key_of(named.as_ref().map_or(&species.id, |named| &named.name));
+            match named {
+                Some(named) if !known.contains_key(&key) => report.ok(Err(named.unknown(kind, known.keys()))),
+                Some(_) => Some(key),
+                None => old.or(known.contains_key(&key).then_some(key)),
+            }
+        };
+        let front = choose(&species.front, old.front, "front picture", &art.fronts);
+        let back = choose(&species.back, old.back, "back picture", &art.backs);
+        art.species.insert(species.id.clone(), SpeciesPictures { front, back });
+    }
+}

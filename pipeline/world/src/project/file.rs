@@ -1,0 +1,279 @@
+//! Reads `vxcook.toml`.
+
+use std::path::{Path, PathBuf};
+
+use vxcook_model::Diagnostic;
+
+use super::Project;
+use crate::report::{Mention, Outcome, Report};
+use crate::settings::{self, Setting, Value};
+use crate::{Files, files, paths};
+
+/// The newest `format` that this version reads.
+const FORMAT: i64 = 1;
+
+/// Everything that `vxcook.toml` says. Paths are resolved against the project's folder.
+#[derive(Debug, Default)]
+pub(crate) struct ProjectFile {
+    pub project: Project,
+    pub cartridge: Option<CartridgeTable>,
+    pub profile: Choice,
+    pub colors: Choice,
+    pub start_map: Option<Mention>,
+    pub start_cell: Option<[u16; 2]>,
+    pub player: Option<Mention>,
+    /// Every map that a setting names.
+    pub maps_named: Vec<Mention>,
+}
+
+/// The `[cartridge]` table.
+#[derive(Debug, Default)]
+pub(crate) struct CartridgeTable {
+    pub rom: Option<PathBuf>,
+    pub manifest: Option<PathBuf>,
+    pub symbols: Option<PathBuf>,
+    pub patches: Vec<PathBuf>,
+    pub pokered: Option<PathBuf>,
+}
+
+/// A setting that takes a path, or `false` to do without.
+#[derive(Debug, Default)]
+pub(crate) enum Choice {
+    #[default]
+    Unset,
+    Off,
+    Path(PathBuf),
+}
+
+impl ProjectFile {
+    pub fn read(dir: &Path, files: &dyn Files) -> Outcome<Self> {
+        let path = dir.join(Project::FILE_NAME);
+        Report::run(&path, |report| {
+            let file = files::require(files, &path, "the project file")
+                .map_err(|error| error.hint("start a project with `vxcook init DIR`"))?;
+            let settings = settings::parse(&file.bytes)?;
+            check_format(&settings)?;
+            let mut reader = Reader { dir, files, report, file: Self::default() };
+            settings.iter().for_each(|setting| reader.top_level(setting));
+            Ok(reader.file)
+        })
+    }
+}
+
+/// Comes first, since a newer format's keys would all look misspelt.
+fn check_format(settings: &[Setting]) -> Result<(), Diagnostic> {
+    let Some(format) = settings.iter().find(|setting| setting.key == "format") else {
+        return Ok(());
+    };
+    match format.value {
+        Value::Integer(1..=FORMAT) => Ok(()),
+        Value::Integer(newer) if newer > FORMAT => {
+            let message = format!("the project is in format {newer}, and this vxcook reads format {FORMAT}");
+            Err(Diagnostic::error(message).at(format.place).hint("update vxcook"))
+        }
+        _ => Err(format.expected(&format!("the number {FORMAT}"))),
+    }
+}
+
+struct Reader<'a> {
+    dir: &'a Path,
+    files: &'a dyn Files,
+    report: &'a mut Report,
+    file: ProjectFile,
+}
+
+impl Reader<'_> {
+    fn top_level(&mut self, setting: &Setting) {
+        const KEYS: &[&str] = &["format", "name", "cartridge", "world", "start", "cook", "cache", "psp"];
+        let read: fn(&mut Self, &Setting) = match setting.key.as_str() {
+            "format" => return,
+            "name" => {
+                self.file.project.name = setting.text(self.report).unwrap_or_default();
+                return;
+            }
+            "cartridge" => {
+                self.file.cartridge = Some(CartridgeTable::default());
+                Self::cartridge
+            }
+            "world" => Self::world,
+            "start" => Self::start,
+            "cook" => Self::cook,
+            "cache" => Self::cache,
+            "psp" => Self::psp,
+            _ => return self.unknown(setting, KEYS),
+        };
+        for member in setting.table(self.report) {
+            read(self, member);
+        }
+    }
+
+    fn cartridge(&mut self, setting: &Setting) {
+        let mut table = self.file.cartridge.take().unwrap_or_default();
+        match setting.key.as_str() {
+            "rom" => table.rom = self.path(setting),
+            "manifest" => table.manifest = self.path(setting),
+            "symbols" => table.symbols = self.path(setting),
+            "patches" => table.patches = setting.list().iter().filter_map(|item| self.path(item)).collect(),
+            "pokered" => table.pokered = self.path(setting),
+            _ => self.unknown(setting, CARTRIDGE_KEYS),
+        }
+        self.file.cartridge = Some(table);
+    }
+
+    fn world(&mut self, setting: &Setting) {
+        match setting.key.as_str() {
+            "profile" => self.file.profile = self.choice(setting),
+            "colors" => self.file.colors = self.choice(setting),
+            _ => self.unknown(setting, WORLD_KEYS),
+        }
+    }
+
+    fn start(&mut self, setting: &Setting) {
+        match setting.key.as_str() {
+            "map" => self.file.start_map = self.map(setting),
+            "player" => self.file.player = setting.mention(self.report),
+            "cell" => match setting.list() {
+                [x, y] => {
+                    let [x, y] = [x, y].map(|item| item.number(0..=509, self.report));
+                    self.file.start_cell = x.zip(y).map(Into::into);
+                }
+                _ => self.report.add(setting.expected("a column and a row, such as [4, 7]")),
+            },
+            _ => self.unknown(setting, START_KEYS),
+        }
+    }
+
+    fn cook(&mut self, setting: &Setting) {
+        let project = &mut self.file.project;
+        let switch = match setting.key.as_str() {
+            "keep_hidden" => &mut project.keep_hidden,
+            "tree_boxes" => &mut project.tree_boxes,
+            "deny_warnings" => &mut project.deny_warnings,
+            "maps" => {
+                if setting.list().is_empty() {
+                    self.report.add(setting.expected("at least one map").hint("leave the key out to cook every map"));
+                }
+                let maps = setting.list().iter().filter_map(|item| self.map(item));
+                self.file.project.maps = Some(maps.map(|map| map.name).collect());
+                return;
+            }
+            _ => return self.unknown(setting, COOK_KEYS),
+        };
+        *switch = setting.flag(self.report).unwrap_or_default();
+    }
+
+    fn cache(&mut self, setting: &Setting) {
+        match setting.key.as_str() {
+            "max_size" => self.file.project.cache_max_bytes = self.size(setting),
+            _ => self.unknown(setting, CACHE_KEYS),
+        }
+    }
+
+    fn psp(&mut self, setting: &Setting) {
+        match setting.key.as_str() {
+            "ppsspp" => {
+                self.file.project.psp.ppsspp = setting.text(self.report).map(|typed| {
+                    match typed.contains(['/', '\\']) {
+                        true => self.resolve(&typed),
+                        false => PathBuf::from(typed),
+                    }
+                });
+            }
+            "start_map" => self.file.project.psp.start_map = self.map(setting).map(|map| map.name),
+            "title" => self.file.project.psp.title = setting.text(self.report),
+            "memory_budget" => self.file.project.psp.memory_budget = self.size(setting),
+            "triangle_budget" => {
+                self.file.project.psp.triangle_budget = setting.number(1..=u32::MAX.into(), self.report);
+            }
+            _ => self.unknown(setting, PSP_KEYS),
+        }
+    }
+
+    /// Reports an unknown key, or a known one under the wrong heading.
+    fn unknown(&mut self, setting: &Setting, known: &[&str]) {
+        let key = setting.key.as_str();
+        match TABLES.iter().find(|(_, keys)| keys.contains(&key)) {
+            Some((table, _)) => self.report.add(
+                Diagnostic::error(format!("the key `{key}` does not belong here"))
+                    .at(setting.place)
+                    .hint(format!("move it under the heading [{table}]")),
+            ),
+            None => setting.unknown(known, self.report),
+        }
+    }
+
+    fn map(&mut self, setting: &Setting) -> Option<Mention> {
+        let map = setting.mention(self.report)?.constant();
+        self.file.maps_named.push(map.clone());
+        Some(map)
+    }
+
+    fn choice(&mut self, setting: &Setting) -> Choice {
+        match setting.value {
+            Value::Flag(false) => Choice::Off,
+            Value::Text(_) => self.path(setting).map_or(Choice::Off, Choice::Path),
+            _ => {
+                self.report.add(setting.expected("a path in quotes, or false"));
+                Choice::Off
+            }
+        }
+    }
+
+    fn path(&mut self, setting: &Setting) -> Option<PathBuf> {
+        let typed = setting.text(self.report)?;
+        if typed.trim().is_empty() || typed.contains(char::is_control) {
+            let hint = "put a path with backslashes in single quotes";
+            self.report.add(setting.expected("a path").hint(hint));
+            return None;
+        }
+        Some(paths::respell(self.files, self.resolve(&typed)))
+    }
+
+    fn resolve(&self, typed: &str) -> PathBuf {
+        let in_home = typed.strip_prefix("~/").or(typed.strip_prefix("~\\")).and_then(|rest| {
+            let home = self.files.var("HOME").or_else(|| self.files.var("USERPROFILE"))?;
+            Some(paths::join(Path::new(&home), rest))
+        });
+        in_home.unwrap_or_else(|| paths::join(self.dir, typed))
+    }
+
+    fn size(&mut self, setting: &Setting) -> Option<u64> {
+        let bytes = match &setting.value {
+            Value::Integer(bytes) => u64::try_from(*bytes).ok(),
+            Value::Text(text) => parse_size(text),
+            _ => None,
+        };
+        self.report.ok(bytes.ok_or_else(|| setting.expected("a size, such as \"512 MiB\" or \"2 GB\"")))
+    }
+}
+
+const CARTRIDGE_KEYS: &[&str] = &["rom", "manifest", "symbols", "patches", "pokered"];
+const WORLD_KEYS: &[&str] = &["profile", "colors"];
+const START_KEYS: &[&str] = &["map", "cell", "player"];
+const COOK_KEYS: &[&str] = &["maps", "keep_hidden", "tree_boxes", "deny_warnings"];
+const CACHE_KEYS: &[&str] = &["max_size"];
+const PSP_KEYS: &[&str] = &["ppsspp", "start_map", "title", "memory_budget", "triangle_budget"];
+const TABLES: [(&str, &[&str]); 6] = [
+    ("cartridge", CARTRIDGE_KEYS),
+    ("world", WORLD_KEYS),
+    ("start", START_KEYS),
+    ("cook", COOK_KEYS),
+    ("cache", CACHE_KEYS),
+    ("psp", PSP_KEYS),
+];
+
+fn parse_size(text: &str) -> Option<u64> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit: u64 = match unit.trim().to_lowercase().as_str() {
+        "" | "b" => 1,
+        "kb" => 1_000,
+        "mb" => 1_000_000,
+        "gb" => 1_000_000_000,
+        "k" | "kib" => 1 << 10,
+        "m" | "mib" => 1 << 20,
+        "g" | "gib" => 1 << 30,
+        _ => return None,
+    };
+    let bytes = number.trim().parse::<f64>().ok()? * unit as f64;
+    (0.0..=u64::MAX as f64).contains(&bytes).then_some(bytes as u64)
+}

@@ -1,0 +1,54 @@
+//! Text files as editors save them, and positions in them.
+
+use std::borrow::Cow;
+
+use vxcook_model::{Diagnostic, Place};
+
+/// Decodes UTF-8, or UTF-16 that starts with a byte order mark.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => match std::str::from_utf8(rest) {
+            Ok(text) => Ok(Cow::Borrowed(text)),
+            Err(error) => {
+                let good = String::from_utf8_lossy(&rest[..error.valid_up_to()]);
+                Err(not_unicode().at(Lines::new(&good).place(good.len())))
+            }
+        },
+    }
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, Diagnostic> {
+    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+    String::from_utf16(&units).map(Cow::Owned).map_err(|_| not_unicode())
+}
+
+fn not_unicode() -> Diagnostic {
+    Diagnostic::error("the file is not UTF-8 text").hint("save it with the encoding UTF-8")
+}
+
+/// Turns byte offsets into lines and columns.
+pub(crate) struct Lines<'a> {
+    text: &'a str,
+    starts: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let after_breaks = text.match_indices('\n').map(|(at, _)| at + 1);
+        Self { text, starts: std::iter::once(0).chain(after_breaks).collect() }
+    }
+
+    pub fn place(&self, offset: usize) -> Place {
+        /// Beyond this a column counts bytes, so that one endless line stays cheap.
+        const MAX_COUNTED: usize = 1024;
+        let line = self.starts.partition_point(|&start| start <= offset);
+        let start = self.starts[line - 1];
+        let column = match self.text.get(start..offset) {
+            Some(before) if before.len() <= MAX_COUNTED => before.chars().count(),
+            _ => offset - start,
+        };
+        Place::Text(line as u32, column as u32 + 1)
+    }
+}

@@ -1,0 +1,242 @@
+//! Tiled's maps and tilesets, in JSON or XML, whichever version saved them.
+//!
+//! XML is first rewritten as the JSON that Tiled would have saved, so there is one reader.
+
+mod document;
+mod layer;
+mod properties;
+mod xml;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use vxcook_model::Diagnostic;
+
+use self::document::{list, number, text};
+pub(crate) use self::layer::{Cell, Grid};
+pub(crate) use self::properties::{Properties, PropertyReader};
+use crate::{Files, names, paths};
+
+/// The most objects on one map.
+const MAX_OBJECTS: usize = 10_000;
+/// The most tilesets, and the most tile layers, in one map.
+const MAX_PARTS: usize = 64;
+
+/// A map, with its groups flattened.
+pub(crate) struct Map {
+    pub tile_size: [f64; 2],
+    pub properties: Properties,
+    /// By first gid, ascending.
+    pub tilesets: Vec<UsedTileset>,
+    pub tile_layers: Vec<(String, Grid)>,
+    pub objects: Vec<Object>,
+}
+
+/// A tileset that a map paints with.
+pub(crate) struct UsedTileset {
+    pub first_gid: u32,
+    /// The id of the world's tileset that it shows.
+    pub id: String,
+}
+
+/// An object, with its template applied.
+pub(crate) struct Object {
+    pub id: u32,
+    pub name: String,
+    pub class: String,
+    pub layer: String,
+    /// The top-left corner in pixels.
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+    pub rotation: f64,
+    pub properties: Properties,
+}
+
+/// A tileset that is cut from one picture.
+pub(crate) struct Tileset {
+    pub image: Option<PathBuf>,
+    pub tile_size: [f64; 2],
+    pub margin: usize,
+    pub spacing: usize,
+    pub properties: Properties,
+    pub tiles: Vec<TileEntry>,
+}
+
+/// What a tileset says about one tile.
+pub(crate) struct TileEntry {
+    pub id: usize,
+    pub properties: Properties,
+    /// The tiles that its animation shows.
+    pub frames: Vec<usize>,
+}
+
+impl Map {
+    pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Diagnostic> {
+        let root = document::read(files, path, "map")?;
+        if !matches!(text(&root, "orientation"), "" | "orthogonal") {
+            return Err(Diagnostic::error(format!("the map is {}", text(&root, "orientation")))
+                .hint("set Orientation to Orthogonal in Map > Map Properties"));
+        }
+        let mut reader = LayerReader {
+            files,
+            path,
+            templates: BTreeMap::new(),
+            cell_budget: layer::MAX_CELLS,
+            map: Self {
+                tile_size: tile_size(&root),
+                properties: Properties::of(&root),
+                tilesets: used_tilesets(files, path, &root)?,
+                tile_layers: Vec::new(),
+                objects: Vec::new(),
+            },
+        };
+        reader.layers(&root, [0.0; 2], "")?;
+        Ok(reader.map)
+    }
+
+    /// The tileset that a gid belongs to, and the tile's id in it.
+    pub fn tile(&self, gid: u32) -> Option<(&UsedTileset, u32)> {
+        let owner = self.tilesets.iter().rfind(|tileset| tileset.first_gid <= gid)?;
+        Some((owner, gid - owner.first_gid))
+    }
+}
+
+fn tile_size(root: &Value) -> [f64; 2] {
+    [number(root, "tilewidth"), number(root, "tileheight")]
+}
+
+fn used_tilesets(files: &dyn Files, path: &Path, root: &Value) -> Result<Vec<UsedTileset>, Diagnostic> {
+    let entries = list(root, "tilesets");
+    if entries.len() > MAX_PARTS {
+        return Err(Diagnostic::error(format!("a map may use at most {MAX_PARTS} tilesets")));
+    }
+    let mut tilesets = Vec::new();
+    for entry in entries {
+        let source = text(entry, "source");
+        let stem = names::stem(&paths::join(Path::new(""), source));
+        let id = if source.is_empty() {
+            shown_tileset(entry, text(entry, "name"))
+        } else if names::is_preview(&stem) || stem.starts_with("tiles_") {
+            // The name says it all, so a map does not depend on generated files.
+            names::tileset(&stem)
+        } else {
+            shown_tileset(&document::read(files, &paths::beside(files, path, source), "tileset")?, &stem)
+        };
+        tilesets.push(UsedTileset { first_gid: number(entry, "firstgid") as u32, id });
+    }
+    tilesets.sort_by_key(|tileset| tileset.first_gid);
+    Ok(tilesets)
+}
+
+fn shown_tileset(tileset: &Value, name: &str) -> String {
+    match Properties::of(tileset).get("gen1Tileset").and_then(Value::as_str) {
+        Some(id) if !id.is_empty() => names::constant(id),
+        _ => names::tileset(name),
+    }
+}
+
+struct LayerReader<'a> {
+    files: &'a dyn Files,
+    path: &'a Path,
+    templates: BTreeMap<String, Value>,
+    cell_budget: usize,
+    map: Map,
+}
+
+impl LayerReader<'_> {
+    /// The parser's nesting limit bounds the recursion.
+    fn layers(&mut self, parent: &Value, origin: [f64; 2], parent_name: &str) -> Result<(), Diagnostic> {
+        for layer in list(parent, "layers") {
+            let origin = [origin[0] + number(layer, "offsetx"), origin[1] + number(layer, "offsety")];
+            let name = Some(text(layer, "name")).filter(|name| !name.is_empty()).unwrap_or(parent_name);
+            match text(layer, "type") {
+                "group" => self.layers(layer, origin, name)?,
+                "tilelayer" if self.map.tile_layers.len() == MAX_PARTS => {
+                    return Err(Diagnostic::error(format!("a map may have at most {MAX_PARTS} tile layers")));
+                }
+                "tilelayer" => {
+                    let grid = Grid::read(layer, &mut self.cell_budget).map_err(|mut error| {
+                        error.message = format!("layer `{name}`: {}", error.message);
+                        error
+                    })?;
+                    self.map.tile_layers.push((name.to_owned(), grid));
+                }
+                "objectgroup" => {
+                    for object in list(layer, "objects") {
+                        self.object(object, origin, name)?;
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn object(&mut self, own: &Value, origin: [f64; 2], layer: &str) -> Result<(), Diagnostic> {
+        if self.map.objects.len() == MAX_OBJECTS {
+            return Err(Diagnostic::error(format!("a map may have at most {MAX_OBJECTS} objects")));
+        }
+        let template = self.template(text(own, "template"))?;
+        let source = |key| if own.get(key).is_some() { own } else { template };
+        let measure = |key| number(source(key), key);
+        let word = |key| text(source(key), key);
+        let mut properties = Properties::of(template);
+        properties.extend(Properties::of(own));
+        // A tile object hangs from its bottom-left corner.
+        let lift = if measure("gid") > 0.0 { measure("height") } else { 0.0 };
+        let object = Object {
+            id: number(own, "id") as u32,
+            name: word("name").to_owned(),
+            class: [word("class"), word("type")].into_iter().find(|class| !class.is_empty()).unwrap_or("").to_owned(),
+            layer: layer.to_owned(),
+            x: origin[0] + number(own, "x"),
+            y: origin[1] + number(own, "y") - lift,
+            width: measure("width"),
+            height: measure("height"),
+            rotation: measure("rotation"),
+            properties,
+        };
+        self.map.objects.push(object);
+        Ok(())
+    }
+
+    fn template(&mut self, source: &str) -> Result<&Value, Diagnostic> {
+        /// Every use copies the template, so its size is multiplied.
+        const MAX_BYTES: usize = 16 << 10;
+        if source.is_empty() {
+            return Ok(&Value::Null);
+        }
+        if !self.templates.contains_key(source) {
+            let path = paths::beside(self.files, self.path, source);
+            let object = document::read(self.files, &path, "template")?["object"].take();
+            if object.to_string().len() > MAX_BYTES {
+                return Err(Diagnostic::error(format!("a template may hold at most {} KiB", MAX_BYTES >> 10)).in_file(path));
+            }
+            self.templates.insert(source.to_owned(), object);
+        }
+        Ok(&self.templates[source])
+    }
+}
+
+impl Tileset {
+    pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Diagnostic> {
+        let root = document::read(files, path, "tileset")?;
+        let image = Some(text(&root, "image")).filter(|image| !image.is_empty());
+        let tiles = list(&root, "tiles").iter().map(|tile| TileEntry {
+            id: number(tile, "id") as usize,
+            properties: Properties::of(tile),
+            frames: list(tile, "animation").iter().map(|frame| number(frame, "tileid") as usize).collect(),
+        });
+        Ok(Self {
+            image: image.map(|image| paths::beside(files, path, image)),
+            tile_size: tile_size(&root),
+            margin: usize::from(number(&root, "margin") as u16),
+            spacing: usize::from(number(&root, "spacing") as u16),
+            properties: Properties::of(&root),
+            tiles: tiles.collect(),
+        })
+    }
+}
