@@ -1,10 +1,65 @@
 //! `vxcook play`.
 
+use std::path::PathBuf;
+use std::sync::mpsc;
+
+use anyhow::Context as _;
+use vxcook_desktop::FileSource;
+use vxcook_desktop::window::{self, Options, Report, Update};
+use vxcook_spec::Quality;
+
+use super::replay::{cannot, quality_parser};
+
 /// The arguments of `vxcook play`.
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = format!("Keys:\n{}", window::KEYS))]
+pub struct Args {
+    /// The map to start on [default: the project's start]
+    map: Option<String>,
+    /// Play this pak instead of the project's
+    #[arg(long, value_name = "FILE")]
+    pak: Option<PathBuf>,
+    #[command(flatten)]
+    view: View,
+}
+
+/// The options of the window.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Window options")]
+pub struct View {
+    /// The quality rung to draw at
+    #[arg(long, default_value = "psp", value_parser = quality_parser())]
+    quality: Quality,
+    /// The window's size, in PSP screens
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=8))]
+    scale: u8,
+    /// Play without sound
+    #[arg(long)]
+    mute: bool,
+}
+
+impl View {
+    /// The options for a window that starts on `map`.
+    pub fn options(&self, map: Option<String>) -> Options {
+        Options {
+            map,
+            quality: self.quality,
+            scale: self.scale,
+            mute: self.mute,
+        }
+    }
+}
 
 /// Runs the command.
-pub fn run(_context: &crate::Context, _args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
+    let pak = args.pak.map_or_else(|| context.cooked_pak(), Ok)?;
+    let source = FileSource::open(&pak).with_context(|| cannot("read", &pak))?;
+    let (sender, updates) = mpsc::channel();
+    _ = sender.send(Update::Pak(Box::new(source)));
+    let report = |report| match report {
+        Report::Presented => eprintln!("{}", window::KEYS),
+        Report::Warning(text) => eprintln!("warning: {text}"),
+    };
+    window::run(&args.view.options(args.map), &updates, report)
+        .with_context(|| cannot("play", &pak))
 }

@@ -146,6 +146,7 @@ impl Guest {
         };
         self.overlay.tick();
         self.send(&mut |op| surface.op(op));
+        surface.expect_maps(self.prefetch());
     }
 
     /// Takes the game data of a newly cooked pak, which the scene must take too.

@@ -19,9 +19,9 @@ const LIST_SCALE: i32 = 2;
 const LIST_COLUMNS: usize = 35;
 
 const PANEL: u32 = 0xe028_1c18;
-const MESSAGE_PANEL: u32 = 0xe820_1858;
 const HIGHLIGHT: u32 = 0xff90_5830;
 const INK: u32 = 0xffff_ffff;
+const ERROR_INK: u32 = 0xff80_80ff;
 const TITLE_INK: u32 = 0xff80_e0ff;
 
 #[derive(Clone, Debug, Default)]
@@ -112,9 +112,14 @@ impl View {
         }
         if !self.message.is_empty() {
             let height = self.message.len() as i32 * LINE + 2 * MARGIN - 3;
-            send(rect([0, 0, SCREEN_WIDTH, height], MESSAGE_PANEL));
+            send(rect([0, 0, SCREEN_WIDTH, height], PANEL));
             for (row, line) in (0..).zip(&self.message) {
-                send(label([MARGIN, MARGIN + row * LINE], 1, INK, line));
+                let ink = if line.starts_with("error") {
+                    ERROR_INK
+                } else {
+                    INK
+                };
+                send(label([MARGIN, MARGIN + row * LINE], 1, ink, line));
             }
         }
         if let Some(line) = &self.notice {
