@@ -91,7 +91,11 @@ impl Files for Disk {
 
     fn list(&self, dir: &Path) -> io::Result<Vec<DirEntry>> {
         let mut entries = Vec::new();
-        let dir = if dir.as_os_str().is_empty() { Path::new(".") } else { dir };
+        let dir = if dir.as_os_str().is_empty() {
+            Path::new(".")
+        } else {
+            dir
+        };
         for entry in std::fs::read_dir(dir)? {
             let entry = entry?;
             let is_dir = match entry.file_type() {

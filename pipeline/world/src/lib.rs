@@ -8,14 +8,14 @@ mod loader;
 mod names;
 mod paths;
 mod picture;
+pub mod profile;
+mod project;
 mod report;
 mod settings;
+pub mod sound;
 mod source;
 mod text;
 mod tiled;
-pub mod profile;
-mod project;
-pub mod sound;
 
 pub use files::{DirEntry, Disk, File, Files};
 pub use loader::{Loaded, Loader};

@@ -4,12 +4,18 @@ use std::path::Path;
 
 /// The name of a file without its folder and last extension.
 pub(crate) fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// A file's last extension in lower case.
 pub(crate) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 /// `HarborTown`, `harbor town` and `HARBOR_TOWN` all give `HARBOR_TOWN`.
@@ -43,7 +49,9 @@ pub(crate) fn label(constant: &str) -> String {
 /// Whether two names differ only in letter case and separators, as `Route1` and `ROUTE_1` do.
 pub(crate) fn alike(a: &str, b: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
-        name.chars().filter(|letter| !matches!(letter, '_' | '-' | ' ')).flat_map(char::to_uppercase)
+        name.chars()
+            .filter(|letter| !matches!(letter, '_' | '-' | ' '))
+            .flat_map(char::to_uppercase)
     }
     letters(a).eq(letters(b))
 }
@@ -69,14 +77,17 @@ pub(crate) fn tileset(name: &str) -> String {
 
 /// Whether a file or Tiled tileset of this name only shows blocks, and is not source art.
 pub(crate) fn is_preview(name: &str) -> bool {
-    name.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("blocks_"))
+    name.get(..7)
+        .is_some_and(|start| start.eq_ignore_ascii_case("blocks_"))
 }
 
 /// Whether an id can be used as a file's name on every platform, and stays in its folder.
 pub(crate) fn is_plain(id: &str) -> bool {
     const MAX_BYTES: usize = 100;
     let allowed = |letter: char| {
-        letter.is_ascii_alphanumeric() || letter == '_' || !(letter.is_ascii() || letter.is_control())
+        letter.is_ascii_alphanumeric()
+            || letter == '_'
+            || !(letter.is_ascii() || letter.is_control())
     };
     (1..=MAX_BYTES).contains(&id.len()) && id.chars().all(allowed)
 }

@@ -31,7 +31,9 @@ pub(crate) fn beside(files: &dyn Files, file: &Path, typed: &str) -> PathBuf {
 /// Repairs the letter case of a path that names nothing, as Windows and macOS would.
 pub(crate) fn respell(files: &dyn Files, path: PathBuf) -> PathBuf {
     const MAX_PARTS: usize = 64;
-    let missing = files.read(&path).is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound);
+    let missing = files
+        .read(&path)
+        .is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound);
     match missing && path.components().count() <= MAX_PARTS {
         true => find_ignoring_case(files, &path).unwrap_or(path),
         false => path,
@@ -48,6 +50,8 @@ fn find_ignoring_case(files: &dyn Files, path: &Path) -> Option<PathBuf> {
             files.list(&folder).ok()?
         }
     };
-    let found = entries.iter().find(|entry| entry.name.to_string_lossy().to_lowercase() == wanted)?;
+    let found = entries
+        .iter()
+        .find(|entry| entry.name.to_string_lossy().to_lowercase() == wanted)?;
     Some(folder.join(&found.name))
 }

@@ -40,8 +40,11 @@ impl Picture {
         let mut reader = decoder.read_info().map_err(damaged)?;
         let (width, height) = reader.info().size();
         if width > MAX_SIDE || height > MAX_SIDE {
-            let message = format!("the picture is {width}×{height} pixels, and the limit is {MAX_SIDE}×{MAX_SIDE}");
-            return Err(Diagnostic::error(message).hint("export it at 100%, one pixel for each pixel of the game"));
+            let message = format!(
+                "the picture is {width}×{height} pixels, and the limit is {MAX_SIDE}×{MAX_SIDE}"
+            );
+            return Err(Diagnostic::error(message)
+                .hint("export it at 100%, one pixel for each pixel of the game"));
         }
         let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
         let frame = reader.next_frame(&mut samples).map_err(damaged)?;
@@ -54,14 +57,19 @@ impl Picture {
                 [] => None,
             })
             .collect();
-        Ok(Self { width: frame.width as usize, pixels })
+        Ok(Self {
+            width: frame.width as usize,
+            pixels,
+        })
     }
 
     /// Drops the magenta rows below a tile sheet.
     pub fn without_padding(mut self) -> Self {
         let band = self.width * 8;
         while self.pixels.len() > band
-            && self.pixels[self.pixels.len() - band..].iter().all(|pixel| pixel.is_some_and(is_padding))
+            && self.pixels[self.pixels.len() - band..]
+                .iter()
+                .all(|pixel| pixel.is_some_and(is_padding))
         {
             self.pixels.truncate(self.pixels.len() - band);
         }
@@ -73,28 +81,49 @@ impl Picture {
         let colors: BTreeSet<Rgb> = self.pixels.iter().flatten().copied().collect();
         let mut ranked: Vec<Rgb> = colors.into_iter().collect();
         ranked.sort_by_key(|&color| std::cmp::Reverse(lightness(color)));
-        let clash = ranked.windows(2).find(|pair| quarter(pair[0]) == quarter(pair[1]));
+        let clash = ranked
+            .windows(2)
+            .find(|pair| quarter(pair[0]) == quarter(pair[1]));
         // Four-colour ramps such as the original screen's greens are not evenly spread.
-        let by_rank = ranked.len() == 4 && ranked.iter().all(|&[red, green, blue]| red != green || green != blue);
+        let by_rank = ranked.len() == 4
+            && ranked
+                .iter()
+                .all(|&[red, green, blue]| red != green || green != blue);
         if let Some(pair) = clash.filter(|_| !by_rank) {
             report.add(self.clash(pair[0], pair[1]).in_file(path));
         }
         let shade = |color: Rgb| match by_rank {
-            true => ranked.iter().take_while(|&&lighter| lighter != color).count() as u8,
+            true => ranked
+                .iter()
+                .take_while(|&&lighter| lighter != color)
+                .count() as u8,
             false => quarter(color),
         };
         Bitmap {
             width: self.width as u16,
             height: (self.pixels.len() / self.width) as u16,
-            pixels: self.pixels.iter().map(|pixel| pixel.map_or(Bitmap::CLEAR, shade)).collect(),
+            pixels: self
+                .pixels
+                .iter()
+                .map(|pixel| pixel.map_or(Bitmap::CLEAR, shade))
+                .collect(),
         }
     }
 
     /// Points at the rarer of two colours that become one shade.
     fn clash(&self, a: Rgb, b: Rgb) -> Diagnostic {
-        let count = |color| self.pixels.iter().filter(|&&pixel| pixel == Some(color)).count();
+        let count = |color| {
+            self.pixels
+                .iter()
+                .filter(|&&pixel| pixel == Some(color))
+                .count()
+        };
         let (rare, usual) = if count(a) < count(b) { (a, b) } else { (b, a) };
-        let at = self.pixels.iter().position(|&pixel| pixel == Some(rare)).unwrap_or(0);
+        let at = self
+            .pixels
+            .iter()
+            .position(|&pixel| pixel == Some(rare))
+            .unwrap_or(0);
         Diagnostic::warning(format!("the colours {} and {} become the same shade", hex(rare), hex(usual)))
             .at(Place::Pixel((at % self.width) as i32, (at / self.width) as i32))
             .hint("art has four shades: draw with #ffffff, #aaaaaa, #555555 and #000000, and colour it in colors.toml")
@@ -116,9 +145,11 @@ fn hex([red, green, blue]: Rgb) -> String {
 /// The 8×8 tile whose top-left pixel is at `x`, `y`. Transparent pixels are the lightest shade.
 pub(crate) fn tile_at(bitmap: &Bitmap, x: usize, y: usize) -> Tile {
     std::array::from_fn(|row| {
-        std::array::from_fn(|column| match bitmap.pixels[(y + row) * usize::from(bitmap.width) + x + column] {
-            Bitmap::CLEAR => 0,
-            shade => shade,
+        std::array::from_fn(|column| {
+            match bitmap.pixels[(y + row) * usize::from(bitmap.width) + x + column] {
+                Bitmap::CLEAR => 0,
+                shade => shade,
+            }
         })
     })
 }

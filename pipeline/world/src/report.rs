@@ -25,15 +25,26 @@ pub(crate) struct Outcome<T> {
 
 impl Report {
     pub fn new(file: &Path) -> Self {
-        Self { file: file.to_owned(), findings: Vec::new(), errors: 0, left_out: 0 }
+        Self {
+            file: file.to_owned(),
+            findings: Vec::new(),
+            errors: 0,
+            left_out: 0,
+        }
     }
 
     /// Runs a reader on `file`. A reader returns the error that stops it and reports the rest.
-    pub fn run<T>(file: &Path, read: impl FnOnce(&mut Self) -> Result<T, Diagnostic>) -> Outcome<T> {
+    pub fn run<T>(
+        file: &Path,
+        read: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
+    ) -> Outcome<T> {
         let mut report = Self::new(file);
         let result = read(&mut report);
         let value = report.ok(result);
-        Outcome { value, diagnostics: report.finish() }
+        Outcome {
+            value,
+            diagnostics: report.finish(),
+        }
     }
 
     /// Notes a finding, against this file unless it names another.
@@ -79,13 +90,22 @@ pub(crate) struct Mention {
 impl Mention {
     /// The same name as a constant.
     pub fn constant(self) -> Self {
-        Self { name: crate::names::constant(&self.name), ..self }
+        Self {
+            name: crate::names::constant(&self.name),
+            ..self
+        }
     }
 
     /// The error for a name that is none of the `known` things of its `kind`.
-    pub fn unknown<'a>(&self, kind: &str, known: impl IntoIterator<Item = &'a String>) -> Diagnostic {
+    pub fn unknown<'a>(
+        &self,
+        kind: &str,
+        known: impl IntoIterator<Item = &'a String>,
+    ) -> Diagnostic {
         let hint = suggest(&self.name, known.into_iter().map(String::as_str));
-        Diagnostic::error(format!("unknown {kind} `{}`", self.name)).at(self.place).hint(hint)
+        Diagnostic::error(format!("unknown {kind} `{}`", self.name))
+            .at(self.place)
+            .hint(hint)
     }
 }
 
@@ -96,6 +116,9 @@ pub(crate) fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>)
     did_you_mean(typed, known.iter().copied()).unwrap_or_else(|| match known.len() {
         0 => "the project defines none".to_owned(),
         ..=MAX_LISTED => format!("expected one of: {}", known.join(", ")),
-        count => format!("there are {count}, such as {}", known[..MAX_LISTED].join(", ")),
+        count => format!(
+            "there are {count}, such as {}",
+            known[..MAX_LISTED].join(", ")
+        ),
     })
 }

@@ -35,17 +35,25 @@ pub(crate) enum Value {
 /// Parses a file into its top-level settings.
 pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Setting>, Diagnostic> {
     if bytes.len() > MAX_BYTES {
-        return Err(Diagnostic::error(format!("a TOML file may hold at most {} MiB", MAX_BYTES >> 20)));
+        return Err(Diagnostic::error(format!(
+            "a TOML file may hold at most {} MiB",
+            MAX_BYTES >> 20
+        )));
     }
     let text = text::decode(bytes)?;
     let lines = Lines::new(&text);
     match DeTable::parse(&text) {
         Ok(table) => Ok(members(table.get_ref(), &lines, 0)),
         Err(error) => {
-            let mut found = Diagnostic::error(format!("not valid TOML: {}", error.message().trim_end()));
+            let mut found =
+                Diagnostic::error(format!("not valid TOML: {}", error.message().trim_end()));
             found.place = error.span().map(|span| lines.place(span.start));
-            if ["escape", "unicode"].iter().any(|word| error.message().contains(word)) {
-                found = found.hint(r"put a path with backslashes in single quotes: 'C:\games\red.gb'");
+            if ["escape", "unicode"]
+                .iter()
+                .any(|word| error.message().contains(word))
+            {
+                found =
+                    found.hint(r"put a path with backslashes in single quotes: 'C:\games\red.gb'");
             }
             Err(found)
         }
@@ -61,22 +69,36 @@ fn members(table: &DeTable<'_>, lines: &Lines<'_>, depth: usize) -> Vec<Setting>
     members
 }
 
-fn setting(key: &str, offset: usize, value: &Spanned<DeValue<'_>>, lines: &Lines<'_>, depth: usize) -> Setting {
+fn setting(
+    key: &str,
+    offset: usize,
+    value: &Spanned<DeValue<'_>>,
+    lines: &Lines<'_>,
+    depth: usize,
+) -> Setting {
     let value = match value.get_ref() {
         _ if depth == MAX_DEPTH => Value::Other,
         DeValue::String(text) => Value::Text(text.to_string()),
-        DeValue::Integer(number) => {
-            i64::from_str_radix(number.as_str(), number.radix()).map_or(Value::Other, Value::Integer)
-        }
+        DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())
+            .map_or(Value::Other, Value::Integer),
         DeValue::Boolean(flag) => Value::Flag(*flag),
         DeValue::Array(items) => {
             let key = &key[..key.floor_char_boundary(64)];
-            Value::List(items.iter().map(|item| setting(key, item.span().start, item, lines, depth + 1)).collect())
+            Value::List(
+                items
+                    .iter()
+                    .map(|item| setting(key, item.span().start, item, lines, depth + 1))
+                    .collect(),
+            )
         }
         DeValue::Table(table) => Value::Table(members(table, lines, depth + 1)),
         DeValue::Float(_) | DeValue::Datetime(_) => Value::Other,
     };
-    Setting { key: key.to_owned(), place: lines.place(offset), value }
+    Setting {
+        key: key.to_owned(),
+        place: lines.place(offset),
+        value,
+    }
 }
 
 impl Setting {
@@ -88,12 +110,19 @@ impl Setting {
     /// Reports that the key is none of `known`.
     pub fn unknown(&self, known: &[&str], report: &mut Report) {
         let hint = suggest(&self.key, known.iter().copied());
-        report.add(Diagnostic::error(format!("unknown key `{}`", self.key)).at(self.place).hint(hint));
+        report.add(
+            Diagnostic::error(format!("unknown key `{}`", self.key))
+                .at(self.place)
+                .hint(hint),
+        );
     }
 
     /// The key, as the name of something in the world.
     pub fn subject(&self) -> Mention {
-        Mention { name: self.key.clone(), place: self.place }
+        Mention {
+            name: self.key.clone(),
+            place: self.place,
+        }
     }
 
     pub fn text(&self, report: &mut Report) -> Option<String> {
@@ -105,7 +134,10 @@ impl Setting {
 
     /// The value, as the name of something in the world.
     pub fn mention(&self, report: &mut Report) -> Option<Mention> {
-        self.text(report).map(|name| Mention { name, place: self.place })
+        self.text(report).map(|name| Mention {
+            name,
+            place: self.place,
+        })
     }
 
     pub fn flag(&self, report: &mut Report) -> Option<bool> {
@@ -115,13 +147,21 @@ impl Setting {
         })
     }
 
-    pub fn number<T: TryFrom<i64>>(&self, range: RangeInclusive<i64>, report: &mut Report) -> Option<T> {
+    pub fn number<T: TryFrom<i64>>(
+        &self,
+        range: RangeInclusive<i64>,
+        report: &mut Report,
+    ) -> Option<T> {
         let number = match self.value {
             Value::Integer(number) if range.contains(&number) => T::try_from(number).ok(),
             _ => None,
         };
         report.ok(number.ok_or_else(|| {
-            self.expected(&format!("a whole number from {} to {}", range.start(), range.end()))
+            self.expected(&format!(
+                "a whole number from {} to {}",
+                range.start(),
+                range.end()
+            ))
         }))
     }
 

@@ -14,7 +14,11 @@ use crate::source::art::{FIRST_FONT_TILE, Role, default_charmap};
 use crate::source::game::GameFile;
 use crate::{Files, names};
 
-type Key = (Option<Same<Art>>, Vec<(PathBuf, Same<Outcome<Bitmap>>)>, Option<Same<Outcome<GameFile>>>);
+type Key = (
+    Option<Same<Art>>,
+    Vec<(PathBuf, Same<Outcome<Bitmap>>)>,
+    Option<Same<Outcome<GameFile>>>,
+);
 pub(super) type ArtMemo = Memo<Key, (Arc<Art>, Vec<Diagnostic>)>;
 
 pub(super) fn apply(draft: &mut Draft, read: &Read, memo: &mut ArtMemo, files: &dyn Files) {
@@ -22,17 +26,26 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, memo: &mut ArtMemo, files: &
     if own.pictures.is_empty() && own.game.is_none() {
         return;
     }
-    let pictures = own.pictures.iter().map(|(_, (path, outcome))| (path.clone(), Same(Arc::clone(outcome))));
+    let pictures = own
+        .pictures
+        .iter()
+        .map(|(_, (path, outcome))| (path.clone(), Same(Arc::clone(outcome))));
     let key = (
         read.base().map(|(world, _)| Same(Arc::clone(&world.art))),
         pictures.collect(),
-        own.game.as_ref().map(|(_, outcome)| Same(Arc::clone(outcome))),
+        own.game
+            .as_ref()
+            .map(|(_, outcome)| Same(Arc::clone(outcome))),
     );
     for result in memo.all(vec![key], files, |_, _| compose(&draft.world.art, read)) {
         draft.world.art = Arc::clone(&result.0);
         draft.diagnostics.extend_from_slice(&result.1);
     }
-    let paths = own.pictures.iter().map(|(_, (path, _))| path).chain(own.game.iter().map(|(path, _)| path));
+    let paths = own
+        .pictures
+        .iter()
+        .map(|(_, (path, _))| path)
+        .chain(own.game.iter().map(|(path, _)| path));
     draft.origins.art.extend(paths.cloned());
 }
 
@@ -56,26 +69,49 @@ fn compose(base: &Art, read: &Read) -> (Arc<Art>, Vec<Diagnostic>) {
             Role::Front => drop(art.fronts.insert(key, bitmap)),
             Role::Back => drop(art.backs.insert(key, bitmap)),
             Role::Emotes => art.emotes = Some(bitmap),
-            Role::PlayerBack => art.player_back = Some((art.player_back.take().map_or(key, |(name, _)| name), bitmap)),
+            Role::PlayerBack => {
+                art.player_back =
+                    Some((art.player_back.take().map_or(key, |(name, _)| name), bitmap))
+            }
             Role::Font => {
-                art.ui.push(UiSheet { first_tile: FIRST_FONT_TILE, bitmap });
+                art.ui.push(UiSheet {
+                    first_tile: FIRST_FONT_TILE,
+                    bitmap,
+                });
                 if art.charmap.is_empty() {
                     art.charmap = default_charmap();
                 }
             }
         }
     }
-    if let Some((path, game)) = read.own.game.as_ref().and_then(|(path, outcome)| Some((path, outcome.value.as_ref()?))) {
+    if let Some((path, game)) = read
+        .own
+        .game
+        .as_ref()
+        .and_then(|(path, outcome)| Some((path, outcome.value.as_ref()?)))
+    {
         let mut report = Report::new(path);
         name_species(&mut art, game, &mut report);
         art.charmap.splice(..0, game.charmap.iter().cloned());
         diagnostics.extend(report.finish());
     }
-    for front in art.fronts.keys().filter(|&front| !base.fronts.contains_key(front)) {
-        if !art.species.values().any(|pictures| pictures.front.as_ref() == Some(front)) {
+    for front in art
+        .fronts
+        .keys()
+        .filter(|&front| !base.fronts.contains_key(front))
+    {
+        if !art
+            .species
+            .values()
+            .any(|pictures| pictures.front.as_ref() == Some(front))
+        {
             let pictures = art.species.entry(names::constant(front)).or_default();
             pictures.front = Some(front.clone());
-            pictures.back = art.backs.contains_key(front).then(|| front.clone()).or(pictures.back.take());
+            pictures.back = art
+                .backs
+                .contains_key(front)
+                .then(|| front.clone())
+                .or(pictures.back.take());
         }
     }
     (Arc::new(art), diagnostics)
@@ -84,16 +120,22 @@ fn compose(base: &Art, read: &Read) -> (Arc<Art>, Vec<Diagnostic>) {
 fn name_species(art: &mut Art, game: &GameFile, report: &mut Report) {
     for species in &game.species {
         let old = art.species.remove(&species.id).unwrap_or_default();
-        let mut choose = |named: &Option<Mention>, old: Option<String>, kind, known: &BTreeMap<String, Bitmap>| {
+        let mut choose = |named: &Option<Mention>,
+                          old: Option<String>,
+                          kind,
+                          known: &BTreeMap<String, Bitmap>| {
             let key = key_of(named.as_ref().map_or(&species.id, |named| &named.name));
             match named {
-                Some(named) if !known.contains_key(&key) => report.ok(Err(named.unknown(kind, known.keys()))),
+                Some(named) if !known.contains_key(&key) => {
+                    report.ok(Err(named.unknown(kind, known.keys())))
+                }
                 Some(_) => Some(key),
                 None => old.or(known.contains_key(&key).then_some(key)),
             }
         };
         let front = choose(&species.front, old.front, "front picture", &art.fronts);
         let back = choose(&species.back, old.back, "back picture", &art.backs);
-        art.species.insert(species.id.clone(), SpeciesPictures { front, back });
+        art.species
+            .insert(species.id.clone(), SpeciesPictures { front, back });
     }
 }

@@ -13,43 +13,80 @@ use crate::report::{Report, suggest};
 pub(super) type Oddities = BTreeSet<(String, String)>;
 
 pub(super) fn oddities(world: &World) -> Oddities {
-    let draft = Draft { world: world.clone(), ..Draft::default() };
-    let findings = world.maps.values().flat_map(|map| links(&draft, map).into_iter().map(|finding| (map.id.clone(), finding.message)));
+    let draft = Draft {
+        world: world.clone(),
+        ..Draft::default()
+    };
+    let findings = world.maps.values().flat_map(|map| {
+        links(&draft, map)
+            .into_iter()
+            .map(|finding| (map.id.clone(), finding.message))
+    });
     findings.collect()
 }
 
 pub(super) fn all(draft: &mut Draft, read: &Read, project: &ProjectFile) {
     let oddities = read.imported().map(|imported| &imported.oddities);
     let mut diagnostics = Vec::new();
-    for map in draft.world.maps.values().filter(|map| !draft.broken_maps.contains(&map.id)) {
+    for map in draft
+        .world
+        .maps
+        .values()
+        .filter(|map| !draft.broken_maps.contains(&map.id))
+    {
         let mut findings = links(draft, map);
-        findings.retain(|finding| !oddities.is_some_and(|known| known.contains(&(map.id.clone(), finding.message.clone()))));
+        findings.retain(|finding| {
+            !oddities
+                .is_some_and(|known| known.contains(&(map.id.clone(), finding.message.clone())))
+        });
         findings.extend(blocks(draft, map));
         if !findings.is_empty() {
-            let file = draft.origins.maps.get(&map.id).and_then(|paths| paths.first());
+            let file = draft
+                .origins
+                .maps
+                .get(&map.id)
+                .and_then(|paths| paths.first());
             let mut report = Report::new(file.unwrap_or(&draft.project_file));
-            findings.into_iter().for_each(|finding| report.add(finding.on_map(&map.id)));
+            findings
+                .into_iter()
+                .for_each(|finding| report.add(finding.on_map(&map.id)));
             diagnostics.extend(report.finish());
         }
     }
     let mut report = Report::new(&draft.project_file);
     settings(draft, project, &mut report);
-    draft.diagnostics.extend(diagnostics.into_iter().chain(report.finish()));
+    draft
+        .diagnostics
+        .extend(diagnostics.into_iter().chain(report.finish()));
 }
 
 fn settings(draft: &Draft, project: &ProjectFile, report: &mut Report) {
     let world = &draft.world;
     if world.maps.is_empty() && draft.broken_maps.is_empty() {
-        return report.add(Diagnostic::error("the project has no maps").hint("add one to maps/, or a [cartridge] to this file"));
+        return report.add(
+            Diagnostic::error("the project has no maps")
+                .hint("add one to maps/, or a [cartridge] to this file"),
+        );
     }
-    for named in project.maps_named.iter().filter(|named| !draft.knows_map(&named.name)) {
+    for named in project
+        .maps_named
+        .iter()
+        .filter(|named| !draft.knows_map(&named.name))
+    {
         report.add(named.unknown("map", world.maps.keys()));
     }
-    let start = world.game.start.as_ref().and_then(|start| world.maps.get(&start.map));
+    let start = world
+        .game
+        .start
+        .as_ref()
+        .and_then(|start| world.maps.get(&start.map));
     if let (Some(map), Some([x, y])) = (start, project.start_cell)
         && !contains(map, x.into(), y.into())
     {
-        report.add(Diagnostic::error(format!("the start cell {x},{y} is outside {}", map.id)).hint(extent(map)));
+        report.add(
+            Diagnostic::error(format!("the start cell {x},{y} is outside {}", map.id))
+                .hint(extent(map)),
+        );
     }
 }
 
@@ -58,7 +95,11 @@ fn contains(map: &Map, x: i32, y: i32) -> bool {
 }
 
 fn extent(map: &Map) -> String {
-    format!("its cells run from 0,0 to {},{}", i32::from(map.width) * 2 - 1, i32::from(map.height) * 2 - 1)
+    format!(
+        "its cells run from 0,0 to {},{}",
+        i32::from(map.width) * 2 - 1,
+        i32::from(map.height) * 2 - 1
+    )
 }
 
 /// Everything that the stages rely on: a tileset, and only blocks that it has.
@@ -67,15 +108,24 @@ fn blocks(draft: &Draft, map: &Map) -> Vec<Diagnostic> {
         return Vec::new();
     }
     let Some(tileset) = draft.world.tilesets.get(&map.tileset) else {
-        let hint = suggest(&map.tileset, draft.world.tilesets.keys().map(String::as_str));
+        let hint = suggest(
+            &map.tileset,
+            draft.world.tilesets.keys().map(String::as_str),
+        );
         return vec![Diagnostic::error(format!("unknown tileset `{}`", map.tileset)).hint(hint)];
     };
     let is_unknown = |block: u8| usize::from(block) >= tileset.blocks.len();
     let mut findings = Vec::new();
     if is_unknown(map.blocks.iter().copied().max().unwrap_or(0)) {
-        for (at, &block) in map.blocks.iter().enumerate().filter(|&(_, &block)| is_unknown(block)) {
+        for (at, &block) in map
+            .blocks
+            .iter()
+            .enumerate()
+            .filter(|&(_, &block)| is_unknown(block))
+        {
             let (x, y) = (at % usize::from(map.width), at / usize::from(map.width));
-            findings.push(unknown_block("block", block, tileset).at(Place::Block(x as i32, y as i32)));
+            findings
+                .push(unknown_block("block", block, tileset).at(Place::Block(x as i32, y as i32)));
         }
     }
     if is_unknown(map.border_block) {
@@ -91,71 +141,144 @@ fn blocks(draft: &Draft, map: &Map) -> Vec<Diagnostic> {
 
 fn unknown_block(kind: &str, block: u8, tileset: &Tileset) -> Diagnostic {
     let last = tileset.blocks.len().saturating_sub(1);
-    Diagnostic::error(format!("unknown {kind} {block}")).hint(format!("{} has the blocks 0 to {last}", tileset.id))
+    Diagnostic::error(format!("unknown {kind} {block}"))
+        .hint(format!("{} has the blocks 0 to {last}", tileset.id))
 }
 
 /// Events and connections.
 fn links(draft: &Draft, map: &Map) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
-    let warps = map.warps.iter().zip(1..).map(|(warp, number)| ("warp", number, warp.x, warp.y));
-    let signs = map.signs.iter().zip(1..).map(|(sign, number)| ("sign", number, sign.x, sign.y));
-    let objects = map.objects.iter().map(|object| ("object", object.index, object.x, object.y));
-    for (kind, number, x, y) in warps.chain(signs).chain(objects).filter(|&(.., x, y)| !contains(map, x, y)) {
+    let warps = map
+        .warps
+        .iter()
+        .zip(1..)
+        .map(|(warp, number)| ("warp", number, warp.x, warp.y));
+    let signs = map
+        .signs
+        .iter()
+        .zip(1..)
+        .map(|(sign, number)| ("sign", number, sign.x, sign.y));
+    let objects = map
+        .objects
+        .iter()
+        .map(|object| ("object", object.index, object.x, object.y));
+    for (kind, number, x, y) in warps
+        .chain(signs)
+        .chain(objects)
+        .filter(|&(.., x, y)| !contains(map, x, y))
+    {
         let message = format!("{kind} {number} at cell {x},{y} is outside the map");
-        findings.push(Diagnostic::error(message).at(Place::Cell(x, y)).hint(format!("move or delete it; {}", extent(map))));
+        findings.push(
+            Diagnostic::error(message)
+                .at(Place::Cell(x, y))
+                .hint(format!("move or delete it; {}", extent(map))),
+        );
     }
     for (warp, number) in map.warps.iter().zip(1..) {
-        findings.extend(dangling(draft, warp, number).map(|error| error.at(Place::Cell(warp.x, warp.y))));
+        findings.extend(
+            dangling(draft, warp, number).map(|error| error.at(Place::Cell(warp.x, warp.y))),
+        );
     }
     let sprites = &draft.world.game.sprite_sheets;
-    for object in map.objects.iter().filter(|object| !sprites.contains_key(&object.sprite)) {
+    for object in map
+        .objects
+        .iter()
+        .filter(|object| !sprites.contains_key(&object.sprite))
+    {
         let hint = suggest(&object.sprite, sprites.keys().map(String::as_str));
-        findings.push(Diagnostic::error(format!("unknown sprite `{}`", object.sprite)).at(Place::Cell(object.x, object.y)).hint(hint));
+        findings.push(
+            Diagnostic::error(format!("unknown sprite `{}`", object.sprite))
+                .at(Place::Cell(object.x, object.y))
+                .hint(hint),
+        );
     }
-    for prop in map.props.iter().filter(|prop| prop.scatter.is_none() && !contains(map, prop.x.div_euclid(16), prop.y.div_euclid(16))) {
-        let warning = Diagnostic::warning(format!("prop `{}` (id {}) stands outside the map", prop.name, prop.id));
-        findings.push(warning.at(Place::Cell(prop.x.div_euclid(16), prop.y.div_euclid(16))).hint(extent(map)));
+    for prop in map.props.iter().filter(|prop| {
+        prop.scatter.is_none() && !contains(map, prop.x.div_euclid(16), prop.y.div_euclid(16))
+    }) {
+        let warning = Diagnostic::warning(format!(
+            "prop `{}` (id {}) stands outside the map",
+            prop.name, prop.id
+        ));
+        findings.push(
+            warning
+                .at(Place::Cell(prop.x.div_euclid(16), prop.y.div_euclid(16)))
+                .hint(extent(map)),
+        );
     }
     connections(draft, map, &mut findings);
     findings
 }
 
 fn dangling(draft: &Draft, warp: &Warp, number: u32) -> Option<Diagnostic> {
-    let Warp { dest_map, dest_warp, .. } = warp;
+    let Warp {
+        dest_map,
+        dest_warp,
+        ..
+    } = warp;
     if dest_map == Warp::LAST_MAP || draft.broken_maps.contains(dest_map) {
         return None;
     }
     let Some(destination) = draft.world.maps.get(dest_map) else {
         // The hint is costly, and this runs on every load for the cartridge's own dead ends.
-        let known = draft.world.maps.keys().map(String::as_str).filter(|id| id.get(..1) == dest_map.get(..1) || id.get(1..3) == dest_map.get(1..3));
+        let known =
+            draft.world.maps.keys().map(String::as_str).filter(|id| {
+                id.get(..1) == dest_map.get(..1) || id.get(1..3) == dest_map.get(1..3)
+            });
         let hint = vxcook_model::did_you_mean(dest_map, known.chain([Warp::LAST_MAP]));
-        let error = Diagnostic::error(format!("warp {number} leads to the unknown map `{dest_map}`"));
-        return Some(error.hint(hint.unwrap_or_else(|| format!("add maps/{dest_map}.tmj, or change `destMap`"))));
+        let error = Diagnostic::error(format!(
+            "warp {number} leads to the unknown map `{dest_map}`"
+        ));
+        return Some(error.hint(
+            hint.unwrap_or_else(|| format!("add maps/{dest_map}.tmj, or change `destMap`")),
+        ));
     };
     let count = destination.warps.len();
     (!(1..=count).contains(&(*dest_warp as usize))).then(|| {
-        Diagnostic::error(format!("warp {number} leads to warp {dest_warp} of {dest_map}, which has {count}"))
-            .hint(format!("change `destWarp`, which counts from 1, or add a warp to {dest_map} to arrive on"))
+        Diagnostic::error(format!(
+            "warp {number} leads to warp {dest_warp} of {dest_map}, which has {count}"
+        ))
+        .hint(format!(
+            "change `destWarp`, which counts from 1, or add a warp to {dest_map} to arrive on"
+        ))
     })
 }
 
 fn connections(draft: &Draft, map: &Map, findings: &mut Vec<Diagnostic>) {
-    for (side, connection) in map.connections.iter().filter(|(_, connection)| !draft.broken_maps.contains(&connection.map)) {
+    for (side, connection) in map
+        .connections
+        .iter()
+        .filter(|(_, connection)| !draft.broken_maps.contains(&connection.map))
+    {
         let (name, opposite, other) = (side.name(), side.opposite().name(), &connection.map);
         let Some(neighbour) = draft.world.maps.get(other) else {
             let hint = suggest(other, draft.world.maps.keys().map(String::as_str));
-            findings.push(Diagnostic::error(format!("the {name} connection leads to the unknown map `{other}`")).hint(hint));
+            findings.push(
+                Diagnostic::error(format!(
+                    "the {name} connection leads to the unknown map `{other}`"
+                ))
+                .hint(hint),
+            );
             continue;
         };
         let expected = -connection.offset;
-        let message = match neighbour.connections.get(&side.opposite()).filter(|back| back.map == map.id) {
+        let message = match neighbour
+            .connections
+            .get(&side.opposite())
+            .filter(|back| back.map == map.id)
+        {
             None => format!("the {name} connection to {other} is one-sided"),
             // Each of the two maps would say so.
             Some(back) if back.offset != expected && map.id <= *other => {
-                format!("the {name} connection to {other} has the offset {}, and the one back has {}", connection.offset, back.offset)
+                format!(
+                    "the {name} connection to {other} has the offset {}, and the one back has {}",
+                    connection.offset, back.offset
+                )
             }
             Some(_) => continue,
         };
-        findings.push(Diagnostic::warning(message).hint(format!("give {other} a {opposite} connection to {} with the offset {expected}", map.id)));
+        findings.push(Diagnostic::warning(message).hint(format!(
+            "give {other} a {opposite} connection to {} with the offset {expected}",
+            map.id
+        )));
     }
 }

@@ -16,10 +16,18 @@ const GREYS: Palette = [[0xff; 3], [0xaa; 3], [0x55; 3], [0; 3]];
 const ROOF: &str = "roof";
 
 pub(super) fn apply(draft: &mut Draft, read: &Read) {
-    let pack = read.pack.as_ref().and_then(|(_, outcome)| outcome.value.as_ref());
+    let pack = read
+        .pack
+        .as_ref()
+        .and_then(|(_, outcome)| outcome.value.as_ref());
     let cartridge = read.imported().map(|imported| &imported.cartridge);
-    draft.diagnostics.extend(color_pack::apply(&mut draft.world, pack, cartridge));
-    draft.origins.colors.extend(read.pack.iter().map(|(path, _)| path.clone()));
+    draft
+        .diagnostics
+        .extend(color_pack::apply(&mut draft.world, pack, cartridge));
+    draft
+        .origins
+        .colors
+        .extend(read.pack.iter().map(|(path, _)| path.clone()));
     let mut colors = std::mem::take(&mut draft.world.colors);
     let mut is_complete = read.pack.is_none() || pack.is_some();
     if let Some((path, outcome)) = &read.own.colors {
@@ -38,13 +46,28 @@ pub(super) fn apply(draft: &mut Draft, read: &Read) {
 }
 
 fn choose_palettes(colors: &mut Arc<Colors>, draft: &mut Draft, read: &Read) {
-    for (path, file) in read.own.maps.iter().filter_map(|(path, outcome)| Some((path, outcome.value.as_ref()?))) {
+    for (path, file) in read
+        .own
+        .maps
+        .iter()
+        .filter_map(|(path, outcome)| Some((path, outcome.value.as_ref()?)))
+    {
         let Some(typed) = &file.palette else { continue };
         let names = colors.screen_palettes.iter().map(|(name, _)| name.as_str());
-        match names.clone().position(|name| name.eq_ignore_ascii_case(typed)) {
+        match names
+            .clone()
+            .position(|name| name.eq_ignore_ascii_case(typed))
+        {
             Some(position) if colors.map_palettes.get(&file.map.id) == Some(&position) => {}
-            Some(position) => drop(Arc::make_mut(colors).map_palettes.insert(file.map.id.clone(), position)),
-            None => draft.report(path, Diagnostic::error(format!("unknown palette `{typed}`")).hint(suggest(typed, names))),
+            Some(position) => drop(
+                Arc::make_mut(colors)
+                    .map_palettes
+                    .insert(file.map.id.clone(), position),
+            ),
+            None => draft.report(
+                path,
+                Diagnostic::error(format!("unknown palette `{typed}`")).hint(suggest(typed, names)),
+            ),
         }
     }
     for id in draft.world.maps.keys() {
@@ -56,7 +79,11 @@ fn choose_palettes(colors: &mut Arc<Colors>, draft: &mut Draft, read: &Read) {
 
 fn lay_over(colors: &mut Colors, file: &ColorsFile, draft: &Draft, report: &mut Report) {
     for (name, palette) in &file.palettes {
-        match colors.screen_palettes.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        match colors
+            .screen_palettes
+            .iter_mut()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+        {
             Some(known) => known.1 = *palette,
             None => colors.screen_palettes.push((name.clone(), *palette)),
         }
@@ -66,20 +93,34 @@ fn lay_over(colors: &mut Colors, file: &ColorsFile, draft: &Draft, report: &mut 
     let mut names = BTreeMap::new();
     for (tileset, groups) in &file.tilesets {
         if draft.knows_tileset(&tileset.name) {
-            names.insert(tileset.name.as_str(), color_tileset(&mut pack, &tileset.name, groups, report));
+            names.insert(
+                tileset.name.as_str(),
+                color_tileset(&mut pack, &tileset.name, groups, report),
+            );
         } else {
             report.add(tileset.unknown("tileset", world.tilesets.keys()));
         }
     }
     for entry in &file.maps {
         match world.maps.get(&entry.map.name) {
-            Some(map) => color_map(&mut pack, entry, &map.tileset, names.get(&*map.tileset).unwrap_or(&BTreeMap::new()), report),
+            Some(map) => color_map(
+                &mut pack,
+                entry,
+                &map.tileset,
+                names.get(&*map.tileset).unwrap_or(&BTreeMap::new()),
+                report,
+            ),
             None if draft.knows_map(&entry.map.name) => {}
             None => report.add(entry.map.unknown("map", world.maps.keys())),
         }
     }
     for (sprite, palette) in &file.sprites {
-        match world.art.sprites.keys().find(|&key| crate::names::sprite(key) == crate::names::sprite(&sprite.name)) {
+        match world
+            .art
+            .sprites
+            .keys()
+            .find(|&key| crate::names::sprite(key) == crate::names::sprite(&sprite.name))
+        {
             Some(key) => drop(pack.sprites.insert(key.clone(), *palette)),
             None => report.add(sprite.unknown("sprite", world.art.sprites.keys())),
         }
@@ -95,32 +136,58 @@ fn lay_over(colors: &mut Colors, file: &ColorsFile, draft: &Draft, report: &mut 
 
 /// A group that is named by a digit is that group of the colour pack.
 fn numbered(name: &str) -> Option<u8> {
-    name.parse().ok().filter(|&number| usize::from(number) < GROUPS)
+    name.parse()
+        .ok()
+        .filter(|&number| usize::from(number) < GROUPS)
 }
 
 /// Returns each group's number by name. A tileset that the pack colours keeps what is not listed.
-fn color_tileset(pack: &mut ColorPack, id: &str, groups: &[Group], report: &mut Report) -> BTreeMap<String, u8> {
+fn color_tileset(
+    pack: &mut ColorPack,
+    id: &str,
+    groups: &[Group],
+    report: &mut Report,
+) -> BTreeMap<String, u8> {
     let is_new = !pack.tilesets.contains_key(id);
-    let colors = pack.tilesets.entry(id.to_owned()).or_insert(TilesetColors { groups: BTreeMap::new(), palettes: [GREYS; GROUPS], roof_group: None });
+    let colors = pack.tilesets.entry(id.to_owned()).or_insert(TilesetColors {
+        groups: BTreeMap::new(),
+        palettes: [GREYS; GROUPS],
+        roof_group: None,
+    });
     let mut numbers = BTreeMap::new();
     for (position, group) in groups.iter().enumerate() {
         let name = &group.name.name;
         let (number, remedy) = match is_new {
             // Unlisted tiles wear the last group, which the first one takes.
-            true => ((position < GROUPS).then(|| ((position + GROUPS - 1) % GROUPS) as u8), "a tileset has at most eight"),
+            true => (
+                (position < GROUPS).then(|| ((position + GROUPS - 1) % GROUPS) as u8),
+                "a tileset has at most eight",
+            ),
             false if name == ROOF => (colors.roof_group, "the colour pack gives it no roof"),
-            false => (numbered(name), "the colour pack's groups are named 0 to 7, and `roof`"),
+            false => (
+                numbered(name),
+                "the colour pack's groups are named 0 to 7, and `roof`",
+            ),
         };
         let Some(number) = number else {
-            report.add(Diagnostic::error(format!("{id} has no room for the group `{name}`")).at(group.name.place).hint(remedy));
+            report.add(
+                Diagnostic::error(format!("{id} has no room for the group `{name}`"))
+                    .at(group.name.place)
+                    .hint(remedy),
+            );
             continue;
         };
         match group.colors {
             Some(palette) => colors.palettes[usize::from(number)] = palette,
-            None if is_new => report.add(Diagnostic::error(format!("the group `{name}` has no `colors`")).at(group.name.place)),
+            None if is_new => report.add(
+                Diagnostic::error(format!("the group `{name}` has no `colors`"))
+                    .at(group.name.place),
+            ),
             None => {}
         }
-        colors.groups.extend(group.tiles.iter().map(|&tile| (tile, number)));
+        colors
+            .groups
+            .extend(group.tiles.iter().map(|&tile| (tile, number)));
         if name == ROOF {
             colors.roof_group = Some(number);
         }
@@ -129,16 +196,35 @@ fn color_tileset(pack: &mut ColorPack, id: &str, groups: &[Group], report: &mut 
     numbers
 }
 
-fn color_map(pack: &mut ColorPack, entry: &MapEntry, tileset: &str, numbers: &BTreeMap<String, u8>, report: &mut Report) {
-    let roof_group = pack.tilesets.get(tileset).and_then(|colors| colors.roof_group);
+fn color_map(
+    pack: &mut ColorPack,
+    entry: &MapEntry,
+    tileset: &str,
+    numbers: &BTreeMap<String, u8>,
+    report: &mut Report,
+) {
+    let roof_group = pack
+        .tilesets
+        .get(tileset)
+        .and_then(|colors| colors.roof_group);
     if entry.roof.is_some() && roof_group.is_none() {
-        let message = format!("{} cannot have roof colours, because {tileset} has no group `{ROOF}`", entry.map.name);
-        report.add(Diagnostic::error(message).at(entry.map.place).hint(format!("add [tilesets.{tileset}.{ROOF}]")));
+        let message = format!(
+            "{} cannot have roof colours, because {tileset} has no group `{ROOF}`",
+            entry.map.name
+        );
+        report.add(
+            Diagnostic::error(message)
+                .at(entry.map.place)
+                .hint(format!("add [tilesets.{tileset}.{ROOF}]")),
+        );
     }
     let map = pack.maps.entry(entry.map.name.clone()).or_default();
     map.roof = entry.roof.or(map.roof);
     for (group, tiles) in &entry.groups {
-        let by_name = numbers.get(&group.name).copied().or(roof_group.filter(|_| group.name == ROOF));
+        let by_name = numbers
+            .get(&group.name)
+            .copied()
+            .or(roof_group.filter(|_| group.name == ROOF));
         match by_name.or(numbered(&group.name)) {
             Some(number) => map.groups.extend(tiles.iter().map(|&tile| (tile, number))),
             None => report.add(group.unknown("group", numbers.keys())),

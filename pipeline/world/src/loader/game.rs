@@ -51,35 +51,73 @@ pub(super) struct Tables {
 
 impl Edits {
     /// Notes the texts that `map` uses and that the cartridge's own version does not.
-    pub fn note_texts(&mut self, map: &Map, original: Option<&Map>, typed: &BTreeMap<String, String>) {
+    pub fn note_texts(
+        &mut self,
+        map: &Map,
+        original: Option<&Map>,
+        typed: &BTreeMap<String, String>,
+    ) {
         let original = original.filter(|original| original.label == map.label);
         if typed.is_empty() && original.is_some_and(|original| texts(original).eq(texts(map))) {
             return;
         }
         for (constant, _) in texts(map).filter(|(constant, _)| !constant.is_empty()) {
             let words = typed.get(constant);
-            if words.is_some() || !original.is_some_and(|original| texts(original).any(|(known, _)| known == constant)) {
-                self.texts.insert((map.label.clone(), constant.clone()), words.cloned());
+            if words.is_some()
+                || !original
+                    .is_some_and(|original| texts(original).any(|(known, _)| known == constant))
+            {
+                self.texts
+                    .insert((map.label.clone(), constant.clone()), words.cloned());
             }
         }
     }
 }
 
 fn texts(map: &Map) -> impl Iterator<Item = (&String, Place)> {
-    let signs = map.signs.iter().map(|sign| (&sign.text, Place::Cell(sign.x, sign.y)));
-    signs.chain(map.objects.iter().map(|object| (&object.text, Place::Cell(object.x, object.y))))
+    let signs = map
+        .signs
+        .iter()
+        .map(|sign| (&sign.text, Place::Cell(sign.x, sign.y)));
+    signs.chain(
+        map.objects
+            .iter()
+            .map(|object| (&object.text, Place::Cell(object.x, object.y))),
+    )
 }
 
-pub(super) fn apply(draft: &mut Draft, read: &Read, project: &ProjectFile, mut edits: Edits, memo: &mut TablesMemo, files: &dyn Files) {
+pub(super) fn apply(
+    draft: &mut Draft,
+    read: &Read,
+    project: &ProjectFile,
+    mut edits: Edits,
+    memo: &mut TablesMemo,
+    files: &dyn Files,
+) {
     let base = read.base().map(|(world, _)| world);
     let is_new = |id: &&String| base.is_none_or(|base| !base.art.species.contains_key(*id));
-    edits.species = draft.world.art.species.keys().filter(is_new).cloned().collect();
+    edits.species = draft
+        .world
+        .art
+        .species
+        .keys()
+        .filter(is_new)
+        .cloned()
+        .collect();
     let parsed = read.own.game.as_ref().map(|(_, outcome)| outcome);
     let silent = GameFile::default();
-    let file = parsed.and_then(|outcome| outcome.value.as_ref()).unwrap_or(&silent);
-    let key = (base.map(|base| Same(Arc::clone(&base.game))), edits, parsed.cloned().map(Same));
+    let file = parsed
+        .and_then(|outcome| outcome.value.as_ref())
+        .unwrap_or(&silent);
+    let key = (
+        base.map(|base| Same(Arc::clone(&base.game))),
+        edits,
+        parsed.cloned().map(Same),
+    );
     let mut game = Game::clone(&draft.world.game);
-    for tables in memo.all(vec![key], files, |(_, edits, _), _| Tables::edited(&game, edits, file)) {
+    for tables in memo.all(vec![key], files, |(_, edits, _), _| {
+        Tables::edited(&game, edits, file)
+    }) {
         game.tables.clone_from(&tables.texts);
         if parsed.is_none_or(|outcome| outcome.diagnostics.is_empty()) {
             report_unknown_texts(draft, &tables.unknown);
@@ -91,8 +129,16 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, project: &ProjectFile, mut e
         draft.diagnostics.extend(report.finish());
         draft.origins.game.push(path.clone());
     }
-    let worded = read.own.maps.iter().filter(|(_, outcome)| outcome.value.as_ref().is_some_and(|file| !file.texts.is_empty()));
-    draft.origins.game.extend(worded.map(|(path, _)| path.clone()));
+    let worded = read.own.maps.iter().filter(|(_, outcome)| {
+        outcome
+            .value
+            .as_ref()
+            .is_some_and(|file| !file.texts.is_empty())
+    });
+    draft
+        .origins
+        .game
+        .extend(worded.map(|(path, _)| path.clone()));
     draft.origins.game.push(draft.project_file.clone());
     cast(draft, read, project, &mut game);
     draft.world.game = Arc::new(game);
@@ -100,7 +146,12 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, project: &ProjectFile, mut e
 
 /// Names the sprites, and chooses who the player is and where play starts.
 fn cast(draft: &mut Draft, read: &Read, project: &ProjectFile, game: &mut Game) {
-    for (_, (path, _)) in read.own.pictures.iter().filter(|(role, _)| *role == Role::Sprite) {
+    for (_, (path, _)) in read
+        .own
+        .pictures
+        .iter()
+        .filter(|(role, _)| *role == Role::Sprite)
+    {
         let sheet = names::stem(path).trim().to_lowercase();
         game.sprite_sheets.insert(names::sprite(&sheet), sheet);
     }
@@ -108,23 +159,51 @@ fn cast(draft: &mut Draft, read: &Read, project: &ProjectFile, game: &mut Game) 
     let chosen = project.player.as_ref().and_then(|player| {
         let sheet = sheet_of(&player.name);
         if sheet.is_none() {
-            draft.diagnostics.push(player.unknown("sprite", draft.world.art.sprites.keys()).in_file(&draft.project_file));
+            draft.diagnostics.push(
+                player
+                    .unknown("sprite", draft.world.art.sprites.keys())
+                    .in_file(&draft.project_file),
+            );
         }
         sheet
     });
     let fallback = || sheet_of("player").or_else(|| draft.world.art.sprites.keys().next().cloned());
     game.player_sheet = chosen.or(game.player_sheet.clone()).or_else(fallback);
-    let first_map = || draft.world.maps.keys().next().map(|map| Start { map: map.clone(), cell: None });
-    let named = project.start_map.as_ref().map(|map| Start { map: map.name.clone(), cell: None });
-    game.start = named.or(game.start.take()).or_else(first_map).map(|start| Start { cell: project.start_cell.or(start.cell), ..start });
+    let first_map = || {
+        draft.world.maps.keys().next().map(|map| Start {
+            map: map.clone(),
+            cell: None,
+        })
+    };
+    let named = project.start_map.as_ref().map(|map| Start {
+        map: map.name.clone(),
+        cell: None,
+    });
+    game.start = named
+        .or(game.start.take())
+        .or_else(first_map)
+        .map(|start| Start {
+            cell: project.start_cell.or(start.cell),
+            ..start
+        });
 }
 
 fn report_unknown_texts(draft: &mut Draft, unknown: &BTreeSet<(String, String)>) {
     for map in draft.world.maps.values().filter(|_| !unknown.is_empty()) {
-        for (constant, place) in texts(map).filter(|&(constant, _)| unknown.contains(&(map.label.clone(), constant.clone()))) {
-            let mut warning = Diagnostic::warning(format!("unknown text `{constant}`")).on_map(&map.id).at(place);
-            warning.file = draft.origins.maps.get(&map.id).and_then(|paths| paths.first().cloned());
-            draft.diagnostics.push(warning.hint("type the words themselves, or define it under [text] in game.toml"));
+        for (constant, place) in texts(map)
+            .filter(|&(constant, _)| unknown.contains(&(map.label.clone(), constant.clone())))
+        {
+            let mut warning = Diagnostic::warning(format!("unknown text `{constant}`"))
+                .on_map(&map.id)
+                .at(place);
+            warning.file = draft
+                .origins
+                .maps
+                .get(&map.id)
+                .and_then(|paths| paths.first().cloned());
+            draft.diagnostics.push(
+                warning.hint("type the words themselves, or define it under [text] in game.toml"),
+            );
         }
     }
 }
@@ -135,7 +214,11 @@ fn check_encounters(draft: &Draft, file: &GameFile, report: &mut Report) {
         if !draft.knows_map(&encounters.map.name) {
             report.add(encounters.map.unknown("map", draft.world.maps.keys()));
         }
-        for (named, _) in encounters.slots.iter().filter(|(named, _)| !species.contains_key(&named.name)) {
+        for (named, _) in encounters
+            .slots
+            .iter()
+            .filter(|(named, _)| !species.contains_key(&named.name))
+        {
             report.add(named.unknown("species", species.keys()));
         }
     }
@@ -143,8 +226,15 @@ fn check_encounters(draft: &Draft, file: &GameFile, report: &mut Report) {
 
 /// The ledges of one tileset.
 pub(crate) fn ledges_of(game: &Game, tileset: &str) -> BTreeSet<Hop> {
-    let field: Value = game.tables.get("field").and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
-    field["ledges"].as_array().map(|entries| hops(entries, tileset)).unwrap_or_default()
+    let field: Value = game
+        .tables
+        .get("field")
+        .and_then(|text| serde_json::from_str(text).ok())
+        .unwrap_or_default();
+    field["ledges"]
+        .as_array()
+        .map(|entries| hops(entries, tileset))
+        .unwrap_or_default()
 }
 
 fn ledge_tileset(entry: &Value) -> &str {
@@ -154,36 +244,62 @@ fn ledge_tileset(entry: &Value) -> &str {
 fn hops(entries: &[Value], tileset: &str) -> BTreeSet<Hop> {
     let tile = |value: &Value| u8::try_from(value.as_u64()?).ok();
     let hop = |entry: &Value| {
-        Some(Hop { ledge: tile(&entry["ledgeTile"])?, direction: entry["facing"].as_str()?.to_owned(), from: tile(&entry["standingTile"])? })
+        Some(Hop {
+            ledge: tile(&entry["ledgeTile"])?,
+            direction: entry["facing"].as_str()?.to_owned(),
+            from: tile(&entry["standingTile"])?,
+        })
     };
-    entries.iter().filter(|entry| ledge_tileset(entry) == tileset).filter_map(hop).collect()
+    entries
+        .iter()
+        .filter(|entry| ledge_tileset(entry) == tileset)
+        .filter_map(hop)
+        .collect()
 }
 
 impl Tables {
     fn edited(game: &Game, edits: &Edits, file: &GameFile) -> Self {
-        let mut tables = Self { texts: game.tables.clone(), parsed: BTreeMap::new(), unknown: BTreeSet::new() };
+        let mut tables = Self {
+            texts: game.tables.clone(),
+            parsed: BTreeMap::new(),
+            unknown: BTreeSet::new(),
+        };
         tables.edit_field(edits);
         tables.edit_texts(edits, file);
         tables.edit_species(edits, file);
         for Encounters { map, rate, slots } in &file.encounters {
-            let slots = slots.iter().cycle().take(Encounters::SLOTS).map(|(species, level)| json!({ "level": level, "species": species.name }));
-            tables.record("encounters", &map.name)["grass"] = json!({ "rate": rate, "slots": slots.collect::<Value>() });
+            let slots = slots
+                .iter()
+                .cycle()
+                .take(Encounters::SLOTS)
+                .map(|(species, level)| json!({ "level": level, "species": species.name }));
+            tables.record("encounters", &map.name)["grass"] =
+                json!({ "rate": rate, "slots": slots.collect::<Value>() });
         }
         // A table that ends up equal keeps its text, and so the pak keeps its bytes.
         for (name, table) in std::mem::take(&mut tables.parsed) {
             if table != tables.parse(name) {
-                tables.texts.insert(name.to_owned(), Value::Object(table).to_string().into());
+                tables
+                    .texts
+                    .insert(name.to_owned(), Value::Object(table).to_string().into());
             }
         }
         tables
     }
 
     fn parse(&self, name: &str) -> Members<String, Value> {
-        self.texts.get(name).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
+        self.texts
+            .get(name)
+            .and_then(|text| serde_json::from_str(text).ok())
+            .unwrap_or_default()
     }
 
     fn table(&mut self, name: &'static str) -> &mut Members<String, Value> {
-        let fresh = if self.parsed.contains_key(name) { Members::new() } else { self.parse(name) };
+        let fresh = if self.parsed.contains_key(name) {
+            Members::new()
+        } else {
+            self.parse(name)
+        };
         self.parsed.entry(name).or_insert(fresh)
     }
 
@@ -198,7 +314,11 @@ impl Tables {
 
     fn edit_list(&mut self, key: &str, edit: impl FnOnce(&mut Vec<Value>)) {
         let field = self.table("field");
-        let mut entries = field.get(key).and_then(Value::as_array).cloned().unwrap_or_default();
+        let mut entries = field
+            .get(key)
+            .and_then(Value::as_array)
+            .cloned()
+            .unwrap_or_default();
         edit(&mut entries);
         field.insert(key.to_owned(), entries.into());
     }
@@ -218,7 +338,10 @@ impl Tables {
             self.edit_list("cutTreeSwaps", |entries| {
                 for [before, after] in cuts {
                     if !entries.contains(&json!({ "before": before, "after": after })) {
-                        entries.insert(0, json!({ "before": before, "after": after, "tileset": tileset }));
+                        entries.insert(
+                            0,
+                            json!({ "before": before, "after": after, "tileset": tileset }),
+                        );
                     }
                 }
             });
@@ -227,7 +350,10 @@ impl Tables {
 
     fn edit_texts(&mut self, edits: &Edits, file: &GameFile) {
         for (constant, words) in &file.texts {
-            let owners = self.table("text_pointers").iter().filter(|(_, pointers)| pointers.get(constant).is_some());
+            let owners = self
+                .table("text_pointers")
+                .iter()
+                .filter(|(_, pointers)| pointers.get(constant).is_some());
             for label in owners.map(|(label, _)| label.clone()).collect::<Vec<_>>() {
                 self.say(&label, constant, words);
             }
@@ -239,7 +365,13 @@ impl Tables {
             }
             // An event that was pasted from another map brings its text along.
             let pointers = self.table("text_pointers");
-            match pointers.get(label).into_iter().chain(pointers.values()).find_map(|known| known.get(constant)).cloned() {
+            match pointers
+                .get(label)
+                .into_iter()
+                .chain(pointers.values())
+                .find_map(|known| known.get(constant))
+                .cloned()
+            {
                 Some(pointer) => self.record("text_pointers", label)[constant] = pointer,
                 None => drop(self.unknown.insert((label.clone(), constant.clone()))),
             }
@@ -255,9 +387,14 @@ impl Tables {
     fn edit_species(&mut self, edits: &Edits, file: &GameFile) {
         for id in &edits.species {
             let number = self.table("pokemon").len() + 1;
-            *self.record("pokemon", id) = json!({ "id": id, "index": number, "dex": number, "name": id.replace('_', " ") });
+            *self.record("pokemon", id) =
+                json!({ "id": id, "index": number, "dex": number, "name": id.replace('_', " ") });
         }
-        for (id, name) in file.species.iter().filter_map(|species| Some((&species.id, species.name.as_deref()?))) {
+        for (id, name) in file
+            .species
+            .iter()
+            .filter_map(|species| Some((&species.id, species.name.as_deref()?)))
+        {
             self.record("pokemon", id)["name"] = name.into();
         }
     }

@@ -28,7 +28,12 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub fn scan(dir: &Path, files: &dyn Files, errors: &mut Vec<Diagnostic>) -> Self {
-        let mut scan = Scan { files, errors, entries: 0, layout: Self::default() };
+        let mut scan = Scan {
+            files,
+            errors,
+            entries: 0,
+            layout: Self::default(),
+        };
         scan.folder(dir, "", 0);
         scan.layout
     }
@@ -40,7 +45,9 @@ impl Layout {
             ("maps", "tmj" | "tmx") => self.maps.push(path),
             ("maps", "blk") => self.blks.push(path),
             ("blocksets", "tmj" | "tmx" | "bst") => self.blocksets.push(path),
-            ("tilesets", "tsj" | "tsx" | "png") if !names::is_preview(name) => self.sheets.push(path),
+            ("tilesets", "tsj" | "tsx" | "png") if !names::is_preview(name) => {
+                self.sheets.push(path)
+            }
             ("pins", "json" | "lua") => self.pins.push(path),
             ("sound", "sound") => self.sounds.push(path),
             ("sprites", "png") => self.pictures.push((path, Role::Sprite)),
@@ -62,7 +69,15 @@ impl Layout {
 
 /// The area that a subfolder of `area` is, unless the loader has no business in it.
 fn subarea(area: &'static str, name: &str) -> Option<&'static str> {
-    const TOP: [&str; 7] = ["maps", "blocksets", "tilesets", "pins", "sound", "sprites", "battle"];
+    const TOP: [&str; 7] = [
+        "maps",
+        "blocksets",
+        "tilesets",
+        "pins",
+        "sound",
+        "sprites",
+        "battle",
+    ];
     match (area, name) {
         ("", _) => TOP.into_iter().find(|&top| top == name),
         ("battle", "front") => Some("battle/front"),
@@ -76,7 +91,17 @@ fn subarea(area: &'static str, name: &str) -> Option<&'static str> {
 fn is_litter(name: &str) -> bool {
     let stem = name.rsplit_once('.').map_or(name, |parts| parts.0);
     name.starts_with(['.', '#', '~'])
-        || ["~", ".bak", ".backup", ".orig", ".tmp", ".autosave", "-autosave"].iter().any(|end| stem.ends_with(end))
+        || [
+            "~",
+            ".bak",
+            ".backup",
+            ".orig",
+            ".tmp",
+            ".autosave",
+            "-autosave",
+        ]
+        .iter()
+        .any(|end| stem.ends_with(end))
 }
 
 struct Scan<'a> {
@@ -93,13 +118,23 @@ impl Scan<'_> {
         }
         let entries = match self.files.list(dir) {
             Ok(entries) => entries,
-            Err(error) => return self.errors.push(files::unreadable(dir, "the folder", &error)),
+            Err(error) => {
+                return self
+                    .errors
+                    .push(files::unreadable(dir, "the folder", &error));
+            }
         };
         self.entries += entries.len();
         if self.entries > MAX_ENTRIES || depth > MAX_DEPTH {
             self.entries = usize::MAX;
-            let message = format!("a project's folders may nest {MAX_DEPTH} deep and hold {MAX_ENTRIES} entries");
-            return self.errors.push(Diagnostic::error(message).in_file(dir).hint("look for a link that leads back to its own folder"));
+            let message = format!(
+                "a project's folders may nest {MAX_DEPTH} deep and hold {MAX_ENTRIES} entries"
+            );
+            return self.errors.push(
+                Diagnostic::error(message)
+                    .in_file(dir)
+                    .hint("look for a link that leads back to its own folder"),
+            );
         }
         for entry in entries {
             let name = entry.name.to_string_lossy().to_lowercase();
@@ -109,8 +144,10 @@ impl Scan<'_> {
             let path = dir.join(&entry.name);
             if !entry.is_dir {
                 if area.is_empty() && name == "profile.lua" && self.layout.profile.is_some() {
-                    let error = Diagnostic::error("the project has both profile.json and profile.lua");
-                    self.errors.push(error.in_file(&path).hint("keep one of them"));
+                    let error =
+                        Diagnostic::error("the project has both profile.json and profile.lua");
+                    self.errors
+                        .push(error.in_file(&path).hint("keep one of them"));
                 }
                 self.layout.add(area, &name, path);
             } else if let Some(area) = subarea(area, &name) {

@@ -28,7 +28,9 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
     let mut entries = Vec::new();
     for (path, outcome) in &read.own.maps {
         let Some(file) = &outcome.value else {
-            draft.broken_maps.insert(names::constant(&names::stem(path)));
+            draft
+                .broken_maps
+                .insert(names::constant(&names::stem(path)));
             continue;
         };
         if outcome.diagnostics.iter().any(Diagnostic::is_error) {
@@ -37,14 +39,33 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
         let original = base.maps.get(&file.map.id);
         let map = merge(file, original);
         edits.note_texts(&map, original.map(|map| &**map), &file.texts);
-        entries.push(Entry { path, map, has_index: file.has_index || original.is_some() });
+        entries.push(Entry {
+            path,
+            map,
+            has_index: file.has_index || original.is_some(),
+        });
     }
     for (path, outcome) in &read.own.blks {
-        match outcome.value.as_ref().map(|file| file.to_map(base, draft.world.tilesets.keys().map(String::as_str))) {
-            Some(Ok(map)) => entries.push(Entry { path, has_index: base.maps.contains_key(&map.id), map: Arc::new(map) }),
+        match outcome
+            .value
+            .as_ref()
+            .map(|file| file.to_map(base, draft.world.tilesets.keys().map(String::as_str)))
+        {
+            Some(Ok(map)) => entries.push(Entry {
+                path,
+                has_index: base.maps.contains_key(&map.id),
+                map: Arc::new(map),
+            }),
             failed => {
-                draft.diagnostics.extend(failed.and_then(Result::err).map(|error| error.in_file(path)));
-                draft.broken_maps.insert(blk::map_id(names::stem(path).split('.').next().unwrap_or_default(), base));
+                draft.diagnostics.extend(
+                    failed
+                        .and_then(Result::err)
+                        .map(|error| error.in_file(path)),
+                );
+                draft.broken_maps.insert(blk::map_id(
+                    names::stem(path).split('.').next().unwrap_or_default(),
+                    base,
+                ));
             }
         }
     }
@@ -76,14 +97,26 @@ fn merge(file: &MapFile, original: Option<&Arc<Map>>) -> Arc<Map> {
 
 fn insert(draft: &mut Draft, mut entries: Vec<Entry<'_>>) {
     // Of a file and its copy, the one that is named after the map is the original.
-    entries.sort_by_key(|entry| entry.path.file_stem().is_none_or(|stem| *stem != *entry.map.id));
+    entries.sort_by_key(|entry| {
+        entry
+            .path
+            .file_stem()
+            .is_none_or(|stem| *stem != *entry.map.id)
+    });
     let mut placed = BTreeMap::<&str, &Path>::new();
     let mut unnumbered = BTreeSet::new();
-    for Entry { path, map, has_index } in &entries {
+    for Entry {
+        path,
+        map,
+        has_index,
+    } in &entries
+    {
         if let Some(first) = placed.get(&*map.id) {
             let error = duplicate(&format!("map id {}", map.id), first);
             draft.report(path, error.hint("for a new map, change its `mapId` and remove its `index`; otherwise keep one file"));
-            draft.broken_maps.insert(names::constant(&names::stem(path)));
+            draft
+                .broken_maps
+                .insert(names::constant(&names::stem(path)));
             continue;
         }
         placed.insert(&map.id, path);
@@ -99,24 +132,56 @@ fn insert(draft: &mut Draft, mut entries: Vec<Entry<'_>>) {
 
 /// A new map's number follows from its id alone, so other maps can come and go.
 fn number(draft: &mut Draft, unnumbered: &BTreeSet<&str>, placed: &BTreeMap<&str, &Path>) {
-    let mut numbered: Vec<&Map> = draft.world.maps.values().map(|map| &**map).filter(|map| !unnumbered.contains(&*map.id)).collect();
+    let mut numbered: Vec<&Map> = draft
+        .world
+        .maps
+        .values()
+        .map(|map| &**map)
+        .filter(|map| !unnumbered.contains(&*map.id))
+        .collect();
     numbered.sort_by_key(|map| map.index);
-    for pair in numbered.windows(2).filter(|pair| pair[0].index == pair[1].index) {
+    for pair in numbered
+        .windows(2)
+        .filter(|pair| pair[0].index == pair[1].index)
+    {
         // The copy is the one that the cartridge does not have.
         let is_new = |map: &Map| map.source.is_none() && placed.contains_key(&*map.id);
-        let [map, other] = if is_new(pair[0]) || !placed.contains_key(&*pair[1].id) { [pair[0], pair[1]] } else { [pair[1], pair[0]] };
-        let mut error = Diagnostic::error(format!("duplicate index {}: both {} and {} have it", map.index, map.id, other.id));
-        error.file = draft.origins.maps.get(&map.id).and_then(|paths| paths.first().cloned());
-        draft.diagnostics.push(error.on_map(&map.id).hint("remove the map's `index` property, and it gets a free number"));
+        let [map, other] = if is_new(pair[0]) || !placed.contains_key(&*pair[1].id) {
+            [pair[0], pair[1]]
+        } else {
+            [pair[1], pair[0]]
+        };
+        let mut error = Diagnostic::error(format!(
+            "duplicate index {}: both {} and {} have it",
+            map.index, map.id, other.id
+        ));
+        error.file = draft
+            .origins
+            .maps
+            .get(&map.id)
+            .and_then(|paths| paths.first().cloned());
+        draft.diagnostics.push(
+            error
+                .on_map(&map.id)
+                .hint("remove the map's `index` property, and it gets a free number"),
+        );
     }
     if unnumbered.is_empty() {
         return;
     }
     let mut taken: BTreeSet<u32> = numbered.iter().map(|map| map.index).collect();
-    for (id, map) in draft.world.maps.iter_mut().filter(|(id, _)| unnumbered.contains(id.as_str())) {
+    for (id, map) in draft
+        .world
+        .maps
+        .iter_mut()
+        .filter(|(id, _)| unnumbered.contains(id.as_str()))
+    {
         let [a, b, c, d, ..] = Digest::of_bytes(id.as_bytes()).0;
-        let wanted = FIRST_NEW_INDEX + u32::from_le_bytes([a, b, c, d]) % (MAX_INDEX + 1 - FIRST_NEW_INDEX);
-        let free = (wanted..=MAX_INDEX).chain(FIRST_NEW_INDEX..wanted).find(|&index| taken.insert(index));
+        let wanted =
+            FIRST_NEW_INDEX + u32::from_le_bytes([a, b, c, d]) % (MAX_INDEX + 1 - FIRST_NEW_INDEX);
+        let free = (wanted..=MAX_INDEX)
+            .chain(FIRST_NEW_INDEX..wanted)
+            .find(|&index| taken.insert(index));
         Arc::make_mut(map).index = free.expect("a project has fewer files than there are numbers");
     }
 }

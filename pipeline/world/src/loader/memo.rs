@@ -24,35 +24,58 @@ struct Entry<V> {
 
 impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {
-        Self { entries: HashMap::new() }
+        Self {
+            entries: HashMap::new(),
+        }
     }
 }
 
 impl<K: Eq + Hash + Sync, V: Send + Sync> Memo<K, V> {
     /// The result for each key, in order. Results for all other keys are forgotten.
-    pub fn all(&mut self, keys: Vec<K>, files: &dyn Files, read: impl Fn(&K, &dyn Files) -> V + Sync) -> Vec<Arc<V>> {
+    pub fn all(
+        &mut self,
+        keys: Vec<K>,
+        files: &dyn Files,
+        read: impl Fn(&K, &dyn Files) -> V + Sync,
+    ) -> Vec<Arc<V>> {
         /// Checking an entry is too little work to hand to another thread by itself.
         const MIN_BATCH: usize = 16;
         let entries: Vec<Arc<Entry<V>>> = keys
             .par_iter()
             .with_min_len(MIN_BATCH)
             .map(|key| match self.entries.get(key) {
-                Some(entry) if entry.seen.iter().all(|answer| answer.holds(files)) => Arc::clone(entry),
+                Some(entry) if entry.seen.iter().all(|answer| answer.holds(files)) => {
+                    Arc::clone(entry)
+                }
                 _ => {
-                    let recorder = Recorder { files, seen: Mutex::default() };
+                    let recorder = Recorder {
+                        files,
+                        seen: Mutex::default(),
+                    };
                     let value = Arc::new(read(key, &recorder));
-                    let seen = recorder.seen.into_inner().unwrap_or_else(PoisonError::into_inner);
+                    let seen = recorder
+                        .seen
+                        .into_inner()
+                        .unwrap_or_else(PoisonError::into_inner);
                     Arc::new(Entry { seen, value })
                 }
             })
             .collect();
-        let values = entries.iter().map(|entry| Arc::clone(&entry.value)).collect();
+        let values = entries
+            .iter()
+            .map(|entry| Arc::clone(&entry.value))
+            .collect();
         self.entries = keys.into_iter().zip(entries).collect();
         values
     }
 
     /// The result for one key, if there is a key.
-    pub fn one(&mut self, key: Option<K>, files: &dyn Files, read: impl Fn(&K, &dyn Files) -> V + Sync) -> Option<Arc<V>> {
+    pub fn one(
+        &mut self,
+        key: Option<K>,
+        files: &dyn Files,
+        read: impl Fn(&K, &dyn Files) -> V + Sync,
+    ) -> Option<Arc<V>> {
         self.all(key.into_iter().collect(), files, read).pop()
     }
 }
@@ -85,7 +108,12 @@ enum Answer {
 impl Answer {
     fn holds(&self, files: &dyn Files) -> bool {
         match self {
-            Self::Read(path, was) => *was == files.read(path).map(|file| file.digest).map_err(|error| error.kind()),
+            Self::Read(path, was) => {
+                *was == files
+                    .read(path)
+                    .map(|file| file.digest)
+                    .map_err(|error| error.kind())
+            }
             Self::List(dir, was) => *was == files.list(dir).map_err(|error| error.kind()),
             Self::Var(name, was) => *was == files.var(name),
         }
@@ -99,21 +127,30 @@ struct Recorder<'a> {
 
 impl Recorder<'_> {
     fn note(&self, answer: Answer) {
-        self.seen.lock().unwrap_or_else(PoisonError::into_inner).push(answer);
+        self.seen
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(answer);
     }
 }
 
 impl Files for Recorder<'_> {
     fn read(&self, path: &Path) -> io::Result<File> {
         let result = self.files.read(path);
-        let digest = result.as_ref().map(|file| file.digest).map_err(io::Error::kind);
+        let digest = result
+            .as_ref()
+            .map(|file| file.digest)
+            .map_err(io::Error::kind);
         self.note(Answer::Read(path.to_owned(), digest));
         result
     }
 
     fn list(&self, dir: &Path) -> io::Result<Vec<DirEntry>> {
         let result = self.files.list(dir);
-        self.note(Answer::List(dir.to_owned(), result.as_ref().cloned().map_err(io::Error::kind)));
+        self.note(Answer::List(
+            dir.to_owned(),
+            result.as_ref().cloned().map_err(io::Error::kind),
+        ));
         result
     }
 

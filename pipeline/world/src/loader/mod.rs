@@ -65,28 +65,68 @@ impl Loader {
 
     /// Loads as much of the world as can be read, whether or not it is sound.
     pub(crate) fn load_draft(&mut self, project_dir: &Path, files: &dyn Files) -> (Loaded, World) {
-        let Outcome { value, mut diagnostics } = ProjectFile::read(project_dir, files);
+        let Outcome {
+            value,
+            mut diagnostics,
+        } = ProjectFile::read(project_dir, files);
         // What a faulty project file leaves out would be reported again as missing.
         let Some(file) = value.as_ref().filter(|_| diagnostics.is_empty()) else {
             let project = value.map(|file| file.project).unwrap_or_default();
-            return (Loaded { project, diagnostics, ..Loaded::default() }, World::default());
+            return (
+                Loaded {
+                    project,
+                    diagnostics,
+                    ..Loaded::default()
+                },
+                World::default(),
+            );
         };
         let mut layout = Layout::scan(project_dir, files, &mut diagnostics);
-        let sources = Sources::find(file, layout.profile.as_deref(), project_dir, files, &mut diagnostics);
+        let sources = Sources::find(
+            file,
+            layout.profile.as_deref(),
+            project_dir,
+            files,
+            &mut diagnostics,
+        );
         if !matches!(file.colors, crate::project::Choice::Unset) && sources.color_pack.is_none() {
             layout.colors.clone_from(&sources.colors);
         }
         let read = self.readers.read(&sources, &layout, files);
         diagnostics.extend(read.diagnostics());
-        let mut draft = Draft { diagnostics, project_file: project_dir.join(Project::FILE_NAME), ..Draft::default() };
+        let mut draft = Draft {
+            diagnostics,
+            project_file: project_dir.join(Project::FILE_NAME),
+            ..Draft::default()
+        };
         if file.cartridge.is_none() || read.base().is_some() {
             self.assemble(&mut draft, file, &layout, &read, files);
         }
-        let Draft { world, origins, diagnostics, .. } = draft;
-        (Loaded { world: None, project: file.project.clone(), origins, diagnostics }, world)
+        let Draft {
+            world,
+            origins,
+            diagnostics,
+            ..
+        } = draft;
+        (
+            Loaded {
+                world: None,
+                project: file.project.clone(),
+                origins,
+                diagnostics,
+            },
+            world,
+        )
     }
 
-    fn assemble(&mut self, draft: &mut Draft, file: &ProjectFile, layout: &Layout, read: &Read, files: &dyn Files) {
+    fn assemble(
+        &mut self,
+        draft: &mut Draft,
+        file: &ProjectFile,
+        layout: &Layout,
+        read: &Read,
+        files: &dyn Files,
+    ) {
         if let Some((world, origins)) = read.base() {
             (draft.world, draft.origins) = (world.clone(), origins.clone());
         }
@@ -134,7 +174,11 @@ impl Draft {
 
 /// The error for a second file that defines the same thing.
 fn duplicate(what: &str, first: &Path) -> Diagnostic {
-    Diagnostic::error(format!("duplicate {what}: {} defines it too", first.display())).hint("keep one of the two files")
+    Diagnostic::error(format!(
+        "duplicate {what}: {} defines it too",
+        first.display()
+    ))
+    .hint("keep one of the two files")
 }
 
 /// Swaps each part that equals its counterpart in `last` for that counterpart.

@@ -15,7 +15,8 @@ use crate::report::{Outcome, suggest};
 use crate::{Files, files, names};
 
 /// By tileset, profile and pin file.
-pub(super) type ShapesMemo = Memo<(String, Option<Same<Outcome<Profile>>>, Option<PathBuf>), Pinned>;
+pub(super) type ShapesMemo =
+    Memo<(String, Option<Same<Outcome<Profile>>>, Option<PathBuf>), Pinned>;
 
 pub(super) struct Pinned {
     shapes: Arc<Shapes>,
@@ -24,34 +25,80 @@ pub(super) struct Pinned {
     diagnostics: Vec<Diagnostic>,
 }
 
-pub(super) fn apply(draft: &mut Draft, read: &Read, pin_files: &[PathBuf], memo: &mut ShapesMemo, files: &dyn Files) {
+pub(super) fn apply(
+    draft: &mut Draft,
+    read: &Read,
+    pin_files: &[PathBuf],
+    memo: &mut ShapesMemo,
+    files: &dyn Files,
+) {
     let by_owner = sort_pin_files(draft, pin_files);
     let parsed = read.profile.as_ref().map(|(_, outcome)| outcome);
     let profile = parsed.and_then(|outcome| outcome.value.as_ref());
     let ids: Vec<String> = draft.world.tilesets.keys().cloned().collect();
-    let keys = ids.iter().map(|id| (id.clone(), parsed.cloned().map(Same), by_owner.get(id).cloned()));
+    let keys = ids.iter().map(|id| {
+        (
+            id.clone(),
+            parsed.cloned().map(Same),
+            by_owner.get(id).cloned(),
+        )
+    });
     let results = memo.all(keys.collect(), files, |(id, _, path), files| {
-        pin(profile.map(|profile| profile.shapes(id)).unwrap_or_default(), path.as_ref(), files)
+        pin(
+            profile
+                .map(|profile| profile.shapes(id))
+                .unwrap_or_default(),
+            path.as_ref(),
+            files,
+        )
     });
     for (id, pinned) in ids.iter().zip(results) {
         draft.diagnostics.extend_from_slice(&pinned.diagnostics);
-        if let Some(stock) = read.imported().and_then(|imported| imported.cartridge.world.tilesets.get(id)) {
-            let picture = draft.origins.tilesets.get(id).and_then(|paths| paths.first());
+        if let Some(stock) = read
+            .imported()
+            .and_then(|imported| imported.cartridge.world.tilesets.get(id))
+        {
+            let picture = draft
+                .origins
+                .tilesets
+                .get(id)
+                .and_then(|paths| paths.first());
             let warnings = stale_pins(stock, &draft.world.tilesets[id], &pinned);
-            draft.diagnostics.extend(warnings.into_iter().map(|warning| Diagnostic { file: picture.cloned(), ..warning }));
+            draft
+                .diagnostics
+                .extend(warnings.into_iter().map(|warning| Diagnostic {
+                    file: picture.cloned(),
+                    ..warning
+                }));
         }
-        let paths = read.profile.iter().map(|(path, _)| path).chain(by_owner.get(id));
-        draft.origins.shapes.insert(id.clone(), paths.cloned().collect());
-        draft.world.shapes.insert(id.clone(), Arc::clone(&pinned.shapes));
+        let paths = read
+            .profile
+            .iter()
+            .map(|(path, _)| path)
+            .chain(by_owner.get(id));
+        draft
+            .origins
+            .shapes
+            .insert(id.clone(), paths.cloned().collect());
+        draft
+            .world
+            .shapes
+            .insert(id.clone(), Arc::clone(&pinned.shapes));
     }
     if let Some(profile) = profile {
         let known = ids.iter().chain(&draft.broken_tilesets).map(String::as_str);
         draft.diagnostics.extend(profile.check_tilesets(known));
     }
     for (id, path) in by_owner.into_iter().filter(|(id, _)| !ids.contains(id)) {
-        let Some(map) = draft.world.maps.get_mut(&id) else { continue };
+        let Some(map) = draft.world.maps.get_mut(&id) else {
+            continue;
+        };
         match files::require(files, &path, "the pin file") {
-            Ok(file) => draft.diagnostics.extend(profile::read_map_pins(&path, &file.bytes, Arc::make_mut(map))),
+            Ok(file) => draft.diagnostics.extend(profile::read_map_pins(
+                &path,
+                &file.bytes,
+                Arc::make_mut(map),
+            )),
             Err(error) => draft.diagnostics.push(error),
         }
         draft.origins.maps.entry(id).or_default().push(path);
@@ -66,7 +113,11 @@ fn sort_pin_files(draft: &mut Draft, paths: &[PathBuf]) -> BTreeMap<String, Path
         if !draft.knows_tileset(&id) && !draft.knows_map(&id) {
             let known = draft.world.tilesets.keys().chain(draft.world.maps.keys());
             let hint = suggest(&id, known.map(String::as_str));
-            draft.report(path, Diagnostic::error(format!("there is no tileset or map {id} for these pins")).hint(hint));
+            draft.report(
+                path,
+                Diagnostic::error(format!("there is no tileset or map {id} for these pins"))
+                    .hint(hint),
+            );
         } else if let Some(first) = by_owner.insert(id.clone(), path.clone()) {
             draft.report(path, duplicate(&format!("pin file for {id}"), &first));
         }
@@ -84,7 +135,11 @@ fn pin(mut shapes: Shapes, path: Option<&PathBuf>, files: &dyn Files) -> Pinned 
             profile::read_tileset_pins(path, &file.bytes, &mut shapes)
         }
     };
-    Pinned { shapes: Arc::new(shapes), own, diagnostics }
+    Pinned {
+        shapes: Arc::new(shapes),
+        own,
+        diagnostics,
+    }
 }
 
 /// Warns of redrawn tiles whose pins were made for the cartridge's art.
@@ -94,13 +149,24 @@ fn stale_pins(stock: &Arc<Tileset>, tileset: &Arc<Tileset>, pinned: &Pinned) -> 
     if Arc::ptr_eq(stock, tileset) {
         return Vec::new();
     }
-    let inherited = pinned.shapes.pins.iter().filter(|(tile, _)| !pinned.own.pins.contains_key(tile));
+    let inherited = pinned
+        .shapes
+        .pins
+        .iter()
+        .filter(|(tile, _)| !pinned.own.pins.contains_key(tile));
     let stale = inherited.filter(|&(&tile, _)| stock.tile(tile) != tileset.tile(tile));
     let warnings = stale.take(MAX_WARNINGS).map(|(&tile, class)| {
         let (id, class) = (&tileset.id, class.name());
-        Diagnostic::warning(format!("tile {tile} of {id} was redrawn, so its pin as `{class}` may be stale"))
-            .at(Place::Pixel(i32::from(tile % 16) * 8, i32::from(tile / 16) * 8))
-            .hint(format!("confirm or change it in pins/{id}.json: {{ \"{class}\": [{tile}] }}"))
+        Diagnostic::warning(format!(
+            "tile {tile} of {id} was redrawn, so its pin as `{class}` may be stale"
+        ))
+        .at(Place::Pixel(
+            i32::from(tile % 16) * 8,
+            i32::from(tile / 16) * 8,
+        ))
+        .hint(format!(
+            "confirm or change it in pins/{id}.json: {{ \"{class}\": [{tile}] }}"
+        ))
     });
     warnings.collect()
 }

@@ -28,21 +28,38 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
             Some(Some(sheet)) => {
                 let parts = tilesets.entry(known_id(draft, &sheet.tileset)).or_default();
                 if let Some((first, _)) = parts.sheet.replace((path, sheet)) {
-                    draft.report(path, duplicate(&format!("art for the tileset {}", sheet.tileset), first));
+                    draft.report(
+                        path,
+                        duplicate(&format!("art for the tileset {}", sheet.tileset), first),
+                    );
                 }
             }
             Some(None) => {}
-            None => drop(draft.broken_tilesets.insert(known_id(draft, &names::tileset(&names::stem(path))))),
+            None => drop(
+                draft
+                    .broken_tilesets
+                    .insert(known_id(draft, &names::tileset(&names::stem(path)))),
+            ),
         }
     }
     for (path, outcome) in &read.own.blocksets {
         let Some(blockset) = &outcome.value else {
-            draft.broken_tilesets.insert(known_id(draft, &names::tileset(&names::stem(path))));
+            draft
+                .broken_tilesets
+                .insert(known_id(draft, &names::tileset(&names::stem(path))));
             continue;
         };
-        let parts = tilesets.entry(known_id(draft, &blockset.tileset)).or_default();
+        let parts = tilesets
+            .entry(known_id(draft, &blockset.tileset))
+            .or_default();
         if let Some((first, _)) = parts.blockset.replace((path, blockset)) {
-            draft.report(path, duplicate(&format!("blockset for the tileset {}", blockset.tileset), first));
+            draft.report(
+                path,
+                duplicate(
+                    &format!("blockset for the tileset {}", blockset.tileset),
+                    first,
+                ),
+            );
         }
     }
     for (id, parts) in tilesets {
@@ -54,22 +71,39 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
 
 /// Lets `redshouse1.bst` find `REDS_HOUSE_1`.
 fn known_id(draft: &Draft, id: &str) -> String {
-    let known = draft.world.tilesets.keys().find(|known| names::alike(known, id));
+    let known = draft
+        .world
+        .tilesets
+        .keys()
+        .find(|known| names::alike(known, id));
     known.map_or(id, String::as_str).to_owned()
 }
 
 fn build(draft: &mut Draft, id: &str, parts: &Parts<'_>, edits: &mut Edits) {
-    let sheet_files = parts.sheet.into_iter().flat_map(|(path, sheet)| [sheet.picture.as_path(), path]);
-    let mut paths: Vec<PathBuf> = sheet_files.chain(parts.blockset.map(|part| part.0)).map(Path::to_owned).collect();
+    let sheet_files = parts
+        .sheet
+        .into_iter()
+        .flat_map(|(path, sheet)| [sheet.picture.as_path(), path]);
+    let mut paths: Vec<PathBuf> = sheet_files
+        .chain(parts.blockset.map(|part| part.0))
+        .map(Path::to_owned)
+        .collect();
     paths.dedup();
     let original = draft.world.tilesets.get(id).cloned();
-    if let Some(finding) = original.is_none().then(|| incomplete(draft, id, parts)).flatten() {
+    if let Some(finding) = original
+        .is_none()
+        .then(|| incomplete(draft, id, parts))
+        .flatten()
+    {
         if finding.is_error() {
             draft.broken_tilesets.insert(id.to_owned());
         }
         return draft.report(&paths[paths.len() - 1], finding);
     }
-    let mut tileset = original.as_deref().cloned().unwrap_or_else(|| Tileset { id: id.to_owned(), ..Tileset::default() });
+    let mut tileset = original.as_deref().cloned().unwrap_or_else(|| Tileset {
+        id: id.to_owned(),
+        ..Tileset::default()
+    });
     if let Some((path, blockset)) = parts.blockset {
         tileset.blocks.clone_from(&blockset.blocks);
         apply_traits(draft, path, &blockset.traits, &mut tileset, edits);
@@ -79,8 +113,15 @@ fn build(draft: &mut Draft, id: &str, parts: &Parts<'_>, edits: &mut Edits) {
         apply_traits(draft, path, &sheet.traits, &mut tileset, edits);
         if let Some(ledges) = &sheet.ledges {
             let hops = ledges.iter().flat_map(|ledge| {
-                let from = ledge.from.clone().unwrap_or_else(|| tileset.walkable.iter().copied().collect());
-                from.into_iter().map(|from| Hop { ledge: ledge.tile, direction: ledge.direction.to_owned(), from })
+                let from = ledge
+                    .from
+                    .clone()
+                    .unwrap_or_else(|| tileset.walkable.iter().copied().collect());
+                from.into_iter().map(|from| Hop {
+                    ledge: ledge.tile,
+                    direction: ledge.direction.to_owned(),
+                    from,
+                })
             });
             edits.ledges.insert(id.to_owned(), hops.collect());
         }
@@ -95,7 +136,10 @@ fn build(draft: &mut Draft, id: &str, parts: &Parts<'_>, edits: &mut Edits) {
     }
     let origins = draft.origins.tilesets.entry(id.to_owned()).or_default();
     origins.splice(..0, paths);
-    draft.world.tilesets.insert(id.to_owned(), Arc::new(tileset));
+    draft
+        .world
+        .tilesets
+        .insert(id.to_owned(), Arc::new(tileset));
 }
 
 /// Why these files cannot make a new tileset.
@@ -104,15 +148,26 @@ fn incomplete(draft: &Draft, id: &str, parts: &Parts<'_>) -> Option<Diagnostic> 
     let (finding, remedy) = match (parts.sheet, parts.blockset) {
         (Some(_), Some(_)) => return (!names::is_plain(id)).then(|| unusable_id(id)),
         (Some(_), None) => (
-            Diagnostic::warning(format!("the tileset {id} has no blockset, so it is not cooked")),
+            Diagnostic::warning(format!(
+                "the tileset {id} has no blockset, so it is not cooked"
+            )),
             format!("paint its blocks in blocksets/{id}.tmj"),
         ),
-        (None, _) => (Diagnostic::error(format!("the tileset {id} has no art")), format!("add tilesets/tiles_{id}.tsj")),
+        (None, _) => (
+            Diagnostic::error(format!("the tileset {id} has no art")),
+            format!("add tilesets/tiles_{id}.tsj"),
+        ),
     };
     Some(finding.hint(slip.unwrap_or(remedy)))
 }
 
-fn apply_traits(draft: &mut Draft, path: &Path, traits: &Traits, tileset: &mut Tileset, edits: &mut Edits) {
+fn apply_traits(
+    draft: &mut Draft,
+    path: &Path,
+    traits: &Traits,
+    tileset: &mut Tileset,
+    edits: &mut Edits,
+) {
     tileset.outdoor = traits.outdoor.unwrap_or(tileset.outdoor);
     tileset.ring = traits.ring.unwrap_or(tileset.ring);
     tileset.animation_name = traits.animation.clone().or(tileset.animation_name.take());
@@ -120,11 +175,33 @@ fn apply_traits(draft: &mut Draft, path: &Path, traits: &Traits, tileset: &mut T
         tileset.cuttable_blocks = cuts.iter().map(|&[before, _]| before).collect();
         edits.cuts.insert(tileset.id.clone(), cuts.clone());
     }
-    let wall = traits.ring.and_then(|ring| if let Ring::TreeWall(block) = ring { Some(("ring", block)) } else { None });
-    let cut = traits.cuts.iter().flatten().flatten().map(|&block| ("cuts", block));
-    for (property, block) in cut.chain(wall).filter(|&(_, block)| usize::from(block) >= tileset.blocks.len()).take(1) {
+    let wall = traits.ring.and_then(|ring| {
+        if let Ring::TreeWall(block) = ring {
+            Some(("ring", block))
+        } else {
+            None
+        }
+    });
+    let cut = traits
+        .cuts
+        .iter()
+        .flatten()
+        .flatten()
+        .map(|&block| ("cuts", block));
+    for (property, block) in cut
+        .chain(wall)
+        .filter(|&(_, block)| usize::from(block) >= tileset.blocks.len())
+        .take(1)
+    {
         let error = Diagnostic::error(format!("`{property}` names the unknown block {block}"));
-        draft.report(path, error.hint(format!("{} has the blocks 0 to {}", tileset.id, tileset.blocks.len().saturating_sub(1))));
+        draft.report(
+            path,
+            error.hint(format!(
+                "{} has the blocks 0 to {}",
+                tileset.id,
+                tileset.blocks.len().saturating_sub(1)
+            )),
+        );
         draft.broken_tilesets.insert(tileset.id.clone());
     }
 }
@@ -140,12 +217,17 @@ fn apply_sheet(sheet: &Sheet, tileset: &mut Tileset) {
         (Mark::Door, &mut tileset.doors),
         (Mark::Warp, &mut tileset.warps),
     ];
-    for (tiles, set) in sets.into_iter().filter_map(|(mark, set)| Some((marked(mark)?, set))) {
+    for (tiles, set) in sets
+        .into_iter()
+        .filter_map(|(mark, set)| Some((marked(mark)?, set)))
+    {
         // An editor cannot show, and so drops, what is said about tiles beyond the picture.
         set.retain(|&tile| usize::from(tile) >= sheet.tiles.len());
         set.extend(tiles);
     }
-    if let Some(tiles) = marked(Mark::Counter).filter(|&tiles| *tiles != tileset.counters.iter().copied().collect()) {
+    if let Some(tiles) =
+        marked(Mark::Counter).filter(|&tiles| *tiles != tileset.counters.iter().copied().collect())
+    {
         tileset.counters = tiles.iter().copied().collect();
     }
     tileset.grass = marked(Mark::Grass).map_or(tileset.grass, |tiles| tiles.first().copied());
@@ -154,7 +236,11 @@ fn apply_sheet(sheet: &Sheet, tileset: &mut Tileset) {
 
 /// Takes the sheet's art, and brings the animations up to date with it.
 fn animate(sheet: &Sheet, tileset: &mut Tileset) {
-    let (rippling, drawn): (Vec<_>, Vec<_>) = tileset.animations.iter().cloned().partition(|old| *old == TileAnimation::ripple(old.tile, tileset.tile(old.tile)));
+    let (rippling, drawn): (Vec<_>, Vec<_>) = tileset
+        .animations
+        .iter()
+        .cloned()
+        .partition(|old| *old == TileAnimation::ripple(old.tile, tileset.tile(old.tile)));
     let before: Vec<_> = drawn.iter().map(|old| *tileset.tile(old.tile)).collect();
     tileset.tiles.clone_from(&sheet.tiles);
     let rippling: BTreeSet<u8> = match sheet.marks.get(&Mark::Animated) {
@@ -162,14 +248,31 @@ fn animate(sheet: &Sheet, tileset: &mut Tileset) {
         None => rippling.iter().map(|old| old.tile).collect(),
     };
     // Frames that the cartridge keeps outside the sheet would hide a redrawn tile.
-    let kept = drawn.into_iter().zip(before).filter(|(old, art)| tileset.tile(old.tile) == art).map(|(old, _)| old);
-    let ripples = rippling.into_iter().map(|tile| TileAnimation::ripple(tile, tileset.tile(tile)));
+    let kept = drawn
+        .into_iter()
+        .zip(before)
+        .filter(|(old, art)| tileset.tile(old.tile) == art)
+        .map(|(old, _)| old);
+    let ripples = rippling
+        .into_iter()
+        .map(|tile| TileAnimation::ripple(tile, tileset.tile(tile)));
     let framed = sheet.frames.iter().map(|(&tile, frames)| match **frames {
         [a, b, c] => TileAnimation::sway(tile, &[a, b, c].map(|frame| *tileset.tile(frame))),
-        _ => TileAnimation { tile, frames: std::array::from_fn(|step| *tileset.tile(frames[step * frames.len() / 8])) },
+        _ => TileAnimation {
+            tile,
+            frames: std::array::from_fn(|step| *tileset.tile(frames[step * frames.len() / 8])),
+        },
     });
-    let mut by_tile: BTreeMap<u8, _> = kept.chain(ripples).chain(framed).map(|animation| (animation.tile, animation)).collect();
-    let mut animations: Vec<_> = tileset.animations.iter().filter_map(|old| by_tile.remove(&old.tile)).collect();
+    let mut by_tile: BTreeMap<u8, _> = kept
+        .chain(ripples)
+        .chain(framed)
+        .map(|animation| (animation.tile, animation))
+        .collect();
+    let mut animations: Vec<_> = tileset
+        .animations
+        .iter()
+        .filter_map(|old| by_tile.remove(&old.tile))
+        .collect();
     animations.extend(by_tile.into_values());
     tileset.animations = animations;
 }

@@ -53,8 +53,15 @@ impl ProjectFile {
                 .map_err(|error| error.hint("start a project with `vxcook init DIR`"))?;
             let settings = settings::parse(&file.bytes)?;
             check_format(&settings)?;
-            let mut reader = Reader { dir, files, report, file: Self::default() };
-            settings.iter().for_each(|setting| reader.top_level(setting));
+            let mut reader = Reader {
+                dir,
+                files,
+                report,
+                file: Self::default(),
+            };
+            settings
+                .iter()
+                .for_each(|setting| reader.top_level(setting));
             Ok(reader.file)
         })
     }
@@ -68,8 +75,11 @@ fn check_format(settings: &[Setting]) -> Result<(), Diagnostic> {
     match format.value {
         Value::Integer(1..=FORMAT) => Ok(()),
         Value::Integer(newer) if newer > FORMAT => {
-            let message = format!("the project is in format {newer}, and this vxcook reads format {FORMAT}");
-            Err(Diagnostic::error(message).at(format.place).hint("update vxcook"))
+            let message =
+                format!("the project is in format {newer}, and this vxcook reads format {FORMAT}");
+            Err(Diagnostic::error(message)
+                .at(format.place)
+                .hint("update vxcook"))
         }
         _ => Err(format.expected(&format!("the number {FORMAT}"))),
     }
@@ -84,7 +94,16 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn top_level(&mut self, setting: &Setting) {
-        const KEYS: &[&str] = &["format", "name", "cartridge", "world", "start", "cook", "cache", "psp"];
+        const KEYS: &[&str] = &[
+            "format",
+            "name",
+            "cartridge",
+            "world",
+            "start",
+            "cook",
+            "cache",
+            "psp",
+        ];
         let read: fn(&mut Self, &Setting) = match setting.key.as_str() {
             "format" => return,
             "name" => {
@@ -113,7 +132,13 @@ impl Reader<'_> {
             "rom" => table.rom = self.path(setting),
             "manifest" => table.manifest = self.path(setting),
             "symbols" => table.symbols = self.path(setting),
-            "patches" => table.patches = setting.list().iter().filter_map(|item| self.path(item)).collect(),
+            "patches" => {
+                table.patches = setting
+                    .list()
+                    .iter()
+                    .filter_map(|item| self.path(item))
+                    .collect()
+            }
             "pokered" => table.pokered = self.path(setting),
             _ => self.unknown(setting, CARTRIDGE_KEYS),
         }
@@ -137,7 +162,9 @@ impl Reader<'_> {
                     let [x, y] = [x, y].map(|item| item.number(0..=509, self.report));
                     self.file.start_cell = x.zip(y).map(Into::into);
                 }
-                _ => self.report.add(setting.expected("a column and a row, such as [4, 7]")),
+                _ => self
+                    .report
+                    .add(setting.expected("a column and a row, such as [4, 7]")),
             },
             _ => self.unknown(setting, START_KEYS),
         }
@@ -151,7 +178,11 @@ impl Reader<'_> {
             "deny_warnings" => &mut project.deny_warnings,
             "maps" => {
                 if setting.list().is_empty() {
-                    self.report.add(setting.expected("at least one map").hint("leave the key out to cook every map"));
+                    self.report.add(
+                        setting
+                            .expected("at least one map")
+                            .hint("leave the key out to cook every map"),
+                    );
                 }
                 let maps = setting.list().iter().filter_map(|item| self.map(item));
                 self.file.project.maps = Some(maps.map(|map| map.name).collect());
@@ -172,18 +203,20 @@ impl Reader<'_> {
     fn psp(&mut self, setting: &Setting) {
         match setting.key.as_str() {
             "ppsspp" => {
-                self.file.project.psp.ppsspp = setting.text(self.report).map(|typed| {
-                    match typed.contains(['/', '\\']) {
-                        true => self.resolve(&typed),
-                        false => PathBuf::from(typed),
-                    }
-                });
+                self.file.project.psp.ppsspp =
+                    setting
+                        .text(self.report)
+                        .map(|typed| match typed.contains(['/', '\\']) {
+                            true => self.resolve(&typed),
+                            false => PathBuf::from(typed),
+                        });
             }
             "start_map" => self.file.project.psp.start_map = self.map(setting).map(|map| map.name),
             "title" => self.file.project.psp.title = setting.text(self.report),
             "memory_budget" => self.file.project.psp.memory_budget = self.size(setting),
             "triangle_budget" => {
-                self.file.project.psp.triangle_budget = setting.number(1..=u32::MAX.into(), self.report);
+                self.file.project.psp.triangle_budget =
+                    setting.number(1..=u32::MAX.into(), self.report);
             }
             _ => self.unknown(setting, PSP_KEYS),
         }
@@ -213,7 +246,8 @@ impl Reader<'_> {
             Value::Flag(false) => Choice::Off,
             Value::Text(_) => self.path(setting).map_or(Choice::Off, Choice::Path),
             _ => {
-                self.report.add(setting.expected("a path in quotes, or false"));
+                self.report
+                    .add(setting.expected("a path in quotes, or false"));
                 Choice::Off
             }
         }
@@ -230,10 +264,16 @@ impl Reader<'_> {
     }
 
     fn resolve(&self, typed: &str) -> PathBuf {
-        let in_home = typed.strip_prefix("~/").or(typed.strip_prefix("~\\")).and_then(|rest| {
-            let home = self.files.var("HOME").or_else(|| self.files.var("USERPROFILE"))?;
-            Some(paths::join(Path::new(&home), rest))
-        });
+        let in_home = typed
+            .strip_prefix("~/")
+            .or(typed.strip_prefix("~\\"))
+            .and_then(|rest| {
+                let home = self
+                    .files
+                    .var("HOME")
+                    .or_else(|| self.files.var("USERPROFILE"))?;
+                Some(paths::join(Path::new(&home), rest))
+            });
         in_home.unwrap_or_else(|| paths::join(self.dir, typed))
     }
 
@@ -243,7 +283,8 @@ impl Reader<'_> {
             Value::Text(text) => parse_size(text),
             _ => None,
         };
-        self.report.ok(bytes.ok_or_else(|| setting.expected("a size, such as \"512 MiB\" or \"2 GB\"")))
+        self.report
+            .ok(bytes.ok_or_else(|| setting.expected("a size, such as \"512 MiB\" or \"2 GB\"")))
     }
 }
 
@@ -252,7 +293,13 @@ const WORLD_KEYS: &[&str] = &["profile", "colors"];
 const START_KEYS: &[&str] = &["map", "cell", "player"];
 const COOK_KEYS: &[&str] = &["maps", "keep_hidden", "tree_boxes", "deny_warnings"];
 const CACHE_KEYS: &[&str] = &["max_size"];
-const PSP_KEYS: &[&str] = &["ppsspp", "start_map", "title", "memory_budget", "triangle_budget"];
+const PSP_KEYS: &[&str] = &[
+    "ppsspp",
+    "start_map",
+    "title",
+    "memory_budget",
+    "triangle_budget",
+];
 const TABLES: [(&str, &[&str]); 6] = [
     ("cartridge", CARTRIDGE_KEYS),
     ("world", WORLD_KEYS),
@@ -275,5 +322,7 @@ fn parse_size(text: &str) -> Option<u64> {
         _ => return None,
     };
     let bytes = number.trim().parse::<f64>().ok()? * unit as f64;
-    (0.0..=u64::MAX as f64).contains(&bytes).then_some(bytes as u64)
+    (0.0..=u64::MAX as f64)
+        .contains(&bytes)
+        .then_some(bytes as u64)
 }

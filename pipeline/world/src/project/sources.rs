@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use vxcook_model::Diagnostic;
 
-use super::file::{CartridgeTable, Choice, ProjectFile};
 use super::Project;
+use super::file::{CartridgeTable, Choice, ProjectFile};
 use crate::Files;
 
 /// The files that make up a project's cartridge.
@@ -22,15 +22,26 @@ pub struct CartridgePaths {
 }
 
 /// The files of the cartridge that the project in `project_dir` builds on, if it has one.
-pub fn cartridge_paths(project_dir: &Path, files: &dyn Files) -> Result<Option<CartridgePaths>, Vec<Diagnostic>> {
+pub fn cartridge_paths(
+    project_dir: &Path,
+    files: &dyn Files,
+) -> Result<Option<CartridgePaths>, Vec<Diagnostic>> {
     let outcome = ProjectFile::read(project_dir, files);
     let Some(file) = outcome.value.filter(|_| outcome.diagnostics.is_empty()) else {
         return Err(outcome.diagnostics);
     };
     let mut errors = Vec::new();
-    let mut finder = Finder { project_dir, files, errors: &mut errors };
+    let mut finder = Finder {
+        project_dir,
+        files,
+        errors: &mut errors,
+    };
     let paths = file.cartridge.and_then(|table| finder.cartridge(&table));
-    if errors.is_empty() { Ok(paths) } else { Err(errors) }
+    if errors.is_empty() {
+        Ok(paths)
+    } else {
+        Err(errors)
+    }
 }
 
 /// What a project reads from outside its own folders.
@@ -45,12 +56,28 @@ pub(crate) struct Sources {
 
 impl Sources {
     /// Fills in what the file leaves out, from the project's own profile and the environment.
-    pub fn find(file: &ProjectFile, own_profile: Option<&Path>, project_dir: &Path, files: &dyn Files, errors: &mut Vec<Diagnostic>) -> Self {
-        let mut finder = Finder { project_dir, files, errors };
+    pub fn find(
+        file: &ProjectFile,
+        own_profile: Option<&Path>,
+        project_dir: &Path,
+        files: &dyn Files,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut finder = Finder {
+            project_dir,
+            files,
+            errors,
+        };
         let over_cartridge = file.cartridge.is_some();
         let mut sources = Self {
-            cartridge: file.cartridge.as_ref().and_then(|table| finder.cartridge(table)),
-            pokered: file.cartridge.as_ref().and_then(|table| table.pokered.clone()),
+            cartridge: file
+                .cartridge
+                .as_ref()
+                .and_then(|table| finder.cartridge(table)),
+            pokered: file
+                .cartridge
+                .as_ref()
+                .and_then(|table| table.pokered.clone()),
             ..Self::default()
         };
         sources.profile = match (&file.profile, own_profile) {
@@ -60,10 +87,14 @@ impl Sources {
             (Choice::Unset, None) => finder.profile(over_cartridge),
         };
         match &file.colors {
-            Choice::Path(path) if crate::names::extension(path) == "toml" => sources.colors = Some(path.clone()),
+            Choice::Path(path) if crate::names::extension(path) == "toml" => {
+                sources.colors = Some(path.clone())
+            }
             Choice::Path(path) => sources.color_pack = Some(path.clone()),
             Choice::Unset if over_cartridge => {
-                sources.color_pack = finder.variable("VOXELMON_G1R").map(|checkout| checkout.join("data/palettes_gbc.lua"));
+                sources.color_pack = finder
+                    .variable("VOXELMON_G1R")
+                    .map(|checkout| checkout.join("data/palettes_gbc.lua"));
             }
             Choice::Unset | Choice::Off => {}
         }
@@ -81,23 +112,38 @@ impl Finder<'_> {
     fn cartridge(&mut self, table: &CartridgeTable) -> Option<CartridgePaths> {
         let rom = table.rom.clone().or_else(|| self.variable("VOXELMON_ROM"));
         if rom.is_none() {
-            self.missing("the project names no ROM", "set `rom` under [cartridge], or the variable VOXELMON_ROM");
+            self.missing(
+                "the project names no ROM",
+                "set `rom` under [cartridge], or the variable VOXELMON_ROM",
+            );
         }
-        let manifest = table.manifest.clone().or_else(|| self.variable("VOXELMON_G1R"));
+        let manifest = table
+            .manifest
+            .clone()
+            .or_else(|| self.variable("VOXELMON_G1R"));
         if manifest.is_none() {
             self.missing(
                 "the project names no manifest",
                 "set `manifest` under [cartridge], or point VOXELMON_G1R at a gen1recomp checkout",
             );
         }
-        Some(CartridgePaths { rom: rom?, patches: table.patches.clone(), manifest: manifest?, symbols: table.symbols.clone() })
+        Some(CartridgePaths {
+            rom: rom?,
+            patches: table.patches.clone(),
+            manifest: manifest?,
+            symbols: table.symbols.clone(),
+        })
     }
 
     fn profile(&mut self, over_cartridge: bool) -> Option<PathBuf> {
-        let checkout = over_cartridge.then(|| self.variable("VOXELMON_VOXELMOD")).flatten();
+        let checkout = over_cartridge
+            .then(|| self.variable("VOXELMON_VOXELMOD"))
+            .flatten();
         if checkout.is_none() {
             let remedy = match over_cartridge {
-                true => "set `profile` under [world], or point VOXELMON_VOXELMOD at a DramaticShapeVoxelMod checkout",
+                true => {
+                    "set `profile` under [world], or point VOXELMON_VOXELMOD at a DramaticShapeVoxelMod checkout"
+                }
                 false => "add profile.lua or profile.json to the project",
             };
             self.missing(
@@ -114,6 +160,10 @@ impl Finder<'_> {
     }
 
     fn missing(&mut self, message: &str, hint: &str) {
-        self.errors.push(Diagnostic::error(message).in_file(self.project_dir.join(Project::FILE_NAME)).hint(hint));
+        self.errors.push(
+            Diagnostic::error(message)
+                .in_file(self.project_dir.join(Project::FILE_NAME))
+                .hint(hint),
+        );
     }
 }

@@ -22,22 +22,42 @@ pub(crate) enum Role {
     Font,
 }
 
-pub(crate) fn read(files: &dyn Files, path: &Path, role: Role, report: &mut Report) -> Result<Bitmap, Diagnostic> {
+pub(crate) fn read(
+    files: &dyn Files,
+    path: &Path,
+    role: Role,
+    report: &mut Report,
+) -> Result<Bitmap, Diagnostic> {
     let mut bitmap = Picture::read(files, path)?.shades(path, report);
     let Bitmap { width, height, .. } = bitmap;
     let (fits, shape) = match role {
-        Role::Sprite => (width == 16 && height % 16 == 0, "a sprite is 16 pixels wide, with its 16×16 frames stacked from the top"),
-        Role::Emotes => (height == 16 && width % 16 == 0, "emotes are one row of 16×16 bubbles"),
-        Role::Font => (width == 128 && height % 8 == 0 && height <= 80, "the font is 128 pixels wide, with up to 10 rows of 8×8 glyphs"),
+        Role::Sprite => (
+            width == 16 && height % 16 == 0,
+            "a sprite is 16 pixels wide, with its 16×16 frames stacked from the top",
+        ),
+        Role::Emotes => (
+            height == 16 && width % 16 == 0,
+            "emotes are one row of 16×16 bubbles",
+        ),
+        Role::Font => (
+            width == 128 && height % 8 == 0 && height <= 80,
+            "the font is 128 pixels wide, with up to 10 rows of 8×8 glyphs",
+        ),
         Role::Front | Role::Back | Role::PlayerBack => (true, ""),
     };
     if !fits {
-        return Err(Diagnostic::error(format!("the picture is {width}×{height} pixels")).hint(shape));
+        return Err(
+            Diagnostic::error(format!("the picture is {width}×{height} pixels")).hint(shape),
+        );
     }
     if !bitmap.pixels.contains(&Bitmap::CLEAR) {
         match role {
             Role::Front | Role::Back | Role::PlayerBack => clear_surroundings(&mut bitmap),
-            _ => bitmap.pixels.iter_mut().filter(|shade| **shade == 0).for_each(|shade| *shade = Bitmap::CLEAR),
+            _ => bitmap
+                .pixels
+                .iter_mut()
+                .filter(|shade| **shade == 0)
+                .for_each(|shade| *shade = Bitmap::CLEAR),
         }
     }
     Ok(bitmap)
@@ -47,11 +67,19 @@ pub(crate) fn read(files: &dyn Files, path: &Path, role: Role, report: &mut Repo
 fn clear_surroundings(bitmap: &mut Bitmap) {
     let [width, height] = [bitmap.width, bitmap.height].map(usize::from);
     let sides = (0..height).flat_map(|y| [[0, y], [width - 1, y]]);
-    let mut open: Vec<[usize; 2]> = (0..width).flat_map(|x| [[x, 0], [x, height - 1]]).chain(sides).collect();
+    let mut open: Vec<[usize; 2]> = (0..width)
+        .flat_map(|x| [[x, 0], [x, height - 1]])
+        .chain(sides)
+        .collect();
     while let Some([x, y]) = open.pop() {
         if x < width && y < height && bitmap.pixels[y * width + x] == 0 {
             bitmap.pixels[y * width + x] = Bitmap::CLEAR;
-            open.extend([[x + 1, y], [x.wrapping_sub(1), y], [x, y + 1], [x, y.wrapping_sub(1)]]);
+            open.extend([
+                [x + 1, y],
+                [x.wrapping_sub(1), y],
+                [x, y + 1],
+                [x, y.wrapping_sub(1)],
+            ]);
         }
     }
 }
@@ -69,6 +97,10 @@ pub(crate) fn default_charmap() -> Vec<(String, u8)> {
         (0xec, "▷▶▼♂¥×"),
         (0xf3, "/,♀0123456789"),
     ];
-    let runs = RUNS.into_iter().flat_map(|(first, run)| run.chars().zip(first..=u8::MAX));
-    runs.chain([('"', 0x73)]).map(|(letter, tile)| (letter.to_string(), tile)).collect()
+    let runs = RUNS
+        .into_iter()
+        .flat_map(|(first, run)| run.chars().zip(first..=u8::MAX));
+    runs.chain([('"', 0x73)])
+        .map(|(letter, tile)| (letter.to_string(), tile))
+        .collect()
 }

@@ -37,19 +37,36 @@ pub(crate) struct MapEntry {
     pub groups: Vec<(Mention, Vec<u8>)>,
 }
 
-pub(crate) fn read(files: &dyn Files, path: &Path, report: &mut Report) -> Result<ColorsFile, Diagnostic> {
+pub(crate) fn read(
+    files: &dyn Files,
+    path: &Path,
+    report: &mut Report,
+) -> Result<ColorsFile, Diagnostic> {
     let mut file = ColorsFile::default();
     for section in settings::parse(&files::require(files, path, "colors.toml")?.bytes)? {
         let read: fn(&mut ColorsFile, &Setting, &mut Report) = match section.key.as_str() {
-            "palettes" => |file, entry, report| file.palettes.extend(colors(entry, report).map(|found| (entry.key.clone(), found))),
-            "sprites" => |file, entry, report| file.sprites.extend(colors(entry, report).map(|found| (entry.subject(), found))),
-            "species" => |file, entry, report| {
-                file.species.extend(colors(entry, report).map(|found| (entry.subject().constant(), found)));
+            "palettes" => |file, entry, report| {
+                file.palettes
+                    .extend(colors(entry, report).map(|found| (entry.key.clone(), found)))
             },
-            "tilesets" => |file, entry, report| file.tilesets.push((entry.subject().constant(), groups(entry, report))),
+            "sprites" => |file, entry, report| {
+                file.sprites
+                    .extend(colors(entry, report).map(|found| (entry.subject(), found)))
+            },
+            "species" => |file, entry, report| {
+                file.species
+                    .extend(colors(entry, report).map(|found| (entry.subject().constant(), found)));
+            },
+            "tilesets" => |file, entry, report| {
+                file.tilesets
+                    .push((entry.subject().constant(), groups(entry, report)))
+            },
             "maps" => |file, entry, report| file.maps.push(map(entry, report)),
             _ => {
-                section.unknown(&["palettes", "tilesets", "maps", "sprites", "species"], report);
+                section.unknown(
+                    &["palettes", "tilesets", "maps", "sprites", "species"],
+                    report,
+                );
                 continue;
             }
         };
@@ -64,7 +81,11 @@ fn groups(tileset: &Setting, report: &mut Report) -> Vec<Group> {
     let mut groups = Vec::new();
     let mut owners = BTreeMap::new();
     for entry in tileset.table(report) {
-        let mut group = Group { name: entry.subject(), colors: None, tiles: Vec::new() };
+        let mut group = Group {
+            name: entry.subject(),
+            colors: None,
+            tiles: Vec::new(),
+        };
         for setting in entry.table(report) {
             match setting.key.as_str() {
                 // Damaged colours are reported here, and not again as missing ones.
@@ -74,9 +95,16 @@ fn groups(tileset: &Setting, report: &mut Report) -> Vec<Group> {
             }
         }
         for &tile in &group.tiles {
-            if let Some(other) = owners.insert(tile, &entry.key).filter(|&other| *other != entry.key) {
+            if let Some(other) = owners
+                .insert(tile, &entry.key)
+                .filter(|&other| *other != entry.key)
+            {
                 let message = format!("tile {tile} is in both `{other}` and `{}`", entry.key);
-                report.add(Diagnostic::error(message).at(entry.place).hint("a tile wears one palette"));
+                report.add(
+                    Diagnostic::error(message)
+                        .at(entry.place)
+                        .hint("a tile wears one palette"),
+                );
             }
         }
         groups.push(group);
@@ -85,11 +113,21 @@ fn groups(tileset: &Setting, report: &mut Report) -> Vec<Group> {
 }
 
 fn map(entry: &Setting, report: &mut Report) -> MapEntry {
-    let mut map = MapEntry { map: entry.subject().constant(), roof: None, groups: Vec::new() };
+    let mut map = MapEntry {
+        map: entry.subject().constant(),
+        roof: None,
+        groups: Vec::new(),
+    };
     for setting in entry.table(report) {
         match setting.key.as_str() {
             "roof" => map.roof = colors(setting, report),
-            "groups" => map.groups = setting.table(report).iter().map(|group| (group.subject(), tiles(group, report))).collect(),
+            "groups" => {
+                map.groups = setting
+                    .table(report)
+                    .iter()
+                    .map(|group| (group.subject(), tiles(group, report)))
+                    .collect()
+            }
             _ => setting.unknown(&["roof", "groups"], report),
         }
     }
@@ -102,26 +140,41 @@ fn tiles(setting: &Setting, report: &mut Report) -> Vec<u8> {
     for item in setting.list() {
         let range = match &item.value {
             Value::Integer(tile) => u8::try_from(*tile).ok().map(|tile| tile..=tile),
-            Value::Text(text) => text.split_once('-').and_then(|(first, last)| Some(first.trim().parse().ok()?..=last.trim().parse().ok()?)),
+            Value::Text(text) => text.split_once('-').and_then(|(first, last)| {
+                Some(first.trim().parse().ok()?..=last.trim().parse().ok()?)
+            }),
             _ => None,
         };
         match range.filter(|range| !range.is_empty()) {
             Some(range) => range.for_each(|tile| listed[usize::from(tile)] = true),
-            None => report.add(item.expected("tile numbers from 0 to 255, or ranges such as \"16-23\"")),
+            None => {
+                report.add(item.expected("tile numbers from 0 to 255, or ranges such as \"16-23\""))
+            }
         }
     }
-    (0..=u8::MAX).filter(|&tile| listed[usize::from(tile)]).collect()
+    (0..=u8::MAX)
+        .filter(|&tile| listed[usize::from(tile)])
+        .collect()
 }
 
 fn colors<const N: usize>(setting: &Setting, report: &mut Report) -> Option<[Rgb; N]> {
     let color = |item: &Setting| {
-        let Value::Text(text) = &item.value else { return None };
+        let Value::Text(text) = &item.value else {
+            return None;
+        };
         let digits = text.trim().trim_start_matches('#');
         let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-        let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex)?.to_be_bytes();
+        let [_, red, green, blue] = u32::from_str_radix(digits, 16)
+            .ok()
+            .filter(|_| is_hex)?
+            .to_be_bytes();
         Some([red, green, blue])
     };
     let found: Option<Vec<Rgb>> = setting.list().iter().map(color).collect();
     let found = found.and_then(|found| found.try_into().ok());
-    report.ok(found.ok_or_else(|| setting.expected(&format!("{N} colours such as \"#88c070\", the lightest first"))))
+    report.ok(found.ok_or_else(|| {
+        setting.expected(&format!(
+            "{N} colours such as \"#88c070\", the lightest first"
+        ))
+    }))
 }

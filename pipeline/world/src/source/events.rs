@@ -37,28 +37,47 @@ const KINDS: [(Kind, &str, &str, &str); 5] = [
 /// Puts the objects on `map`, and returns the text that was typed into them, by constant.
 ///
 /// `origin` is the block that the editor has at the map's top-left corner.
-pub(super) fn read(objects: &[tiled::Object], origin: [i32; 2], map: &mut Map, report: &mut Report) -> BTreeMap<String, String> {
+pub(super) fn read(
+    objects: &[tiled::Object],
+    origin: [i32; 2],
+    map: &mut Map,
+    report: &mut Report,
+) -> BTreeMap<String, String> {
     let (mut warps, mut signs, mut characters) = (Vec::new(), Vec::new(), Vec::new());
     let mut pin_budget = MAX_PINNED;
-    for object in objects.iter().filter(|object| !object.layer.starts_with('_')) {
-        let corner = [object.x - f64::from(origin[0]) * BLOCK, object.y - f64::from(origin[1]) * BLOCK];
+    for object in objects
+        .iter()
+        .filter(|object| !object.layer.starts_with('_'))
+    {
+        let corner = [
+            object.x - f64::from(origin[0]) * BLOCK,
+            object.y - f64::from(origin[1]) * BLOCK,
+        ];
         let cell = cell_of(object, corner);
-        let Some((kind, noun)) = kind_of(object, cell, report) else { continue };
+        let Some((kind, noun)) = kind_of(object, cell, report) else {
+            continue;
+        };
         let owner = match object.name.as_str() {
             "" => format!("{noun} (id {})", object.id),
             name if name.starts_with(noun) => name.to_owned(),
             name => format!("{noun} `{name}`"),
         };
-        let mut properties = object.properties.reader(owner, Some(Place::Cell(cell[0], cell[1])), report);
+        let mut properties =
+            object
+                .properties
+                .reader(owner, Some(Place::Cell(cell[0], cell[1])), report);
         if matches!(kind, Kind::Warp | Kind::Sign | Kind::Character) {
             check_grid(object, corner, &mut properties);
         }
         match kind {
             Kind::Warp => warps.push(Event::new(cell, "warpIndex", &mut properties, warp)),
             Kind::Sign => signs.push(Event::new(cell, "signIndex", &mut properties, sign)),
-            Kind::Character => characters.push(Event::new(cell, "objectIndex", &mut properties, |cell, properties| {
-                character(object, cell, properties)
-            })),
+            Kind::Character => characters.push(Event::new(
+                cell,
+                "objectIndex",
+                &mut properties,
+                |cell, properties| character(object, cell, properties),
+            )),
             Kind::Pin => pin(object, corner, map, &mut pin_budget, &mut properties),
             Kind::Prop => {
                 map.props.push(props::read(object, corner, &mut properties));
@@ -74,20 +93,35 @@ pub(super) fn read(objects: &[tiled::Object], origin: [i32; 2], map: &mut Map, r
     speech::lift(map)
 }
 
-fn kind_of(object: &tiled::Object, [x, y]: [i32; 2], report: &mut Report) -> Option<(Kind, &'static str)> {
-    let found = KINDS.iter().find(|(_, class, layer, _)| match object.class.as_str() {
-        "" => object.layer.eq_ignore_ascii_case(layer),
-        typed => typed.eq_ignore_ascii_case(class),
-    });
+fn kind_of(
+    object: &tiled::Object,
+    [x, y]: [i32; 2],
+    report: &mut Report,
+) -> Option<(Kind, &'static str)> {
+    let found = KINDS
+        .iter()
+        .find(|(_, class, layer, _)| match object.class.as_str() {
+            "" => object.layer.eq_ignore_ascii_case(layer),
+            typed => typed.eq_ignore_ascii_case(class),
+        });
     if found.is_none() {
         let classes = KINDS.map(|(_, class, ..)| class);
-        let choices = format!("give it one of the classes {}, or start its layer's name with `_`", classes.join(", "));
+        let choices = format!(
+            "give it one of the classes {}, or start its layer's name with `_`",
+            classes.join(", ")
+        );
         let finding = match did_you_mean(&object.class, classes) {
             Some(hint) => Diagnostic::error(format!("unknown class `{}`", object.class)).hint(hint),
-            None if object.class.is_empty() => {
-                Diagnostic::warning(format!("an object on the layer `{}` has no class and is not cooked", object.layer)).hint(choices)
-            }
-            None => Diagnostic::warning(format!("an object of the unknown class `{}` is not cooked", object.class)).hint(choices),
+            None if object.class.is_empty() => Diagnostic::warning(format!(
+                "an object on the layer `{}` has no class and is not cooked",
+                object.layer
+            ))
+            .hint(choices),
+            None => Diagnostic::warning(format!(
+                "an object of the unknown class `{}` is not cooked",
+                object.class
+            ))
+            .hint(choices),
         };
         report.add(finding.at(Place::Cell(x, y)));
     }
@@ -128,8 +162,14 @@ impl<T> Event<T> {
         read: impl FnOnce([i32; 2], &mut PropertyReader<'_>) -> T,
     ) -> Self {
         // Zero is the class's default, and means that it has no number yet.
-        let number = properties.number(number, 0..=u16::MAX.into()).filter(|&number| number > 0);
-        Self { number, cell, value: read(cell, properties) }
+        let number = properties
+            .number(number, 0..=u16::MAX.into())
+            .filter(|&number| number > 0);
+        Self {
+            number,
+            cell,
+            value: read(cell, properties),
+        }
     }
 
     fn place(&self) -> Place {
@@ -139,7 +179,13 @@ impl<T> Event<T> {
 
 /// Numbered events first, then the others in reading order.
 fn in_order<T>(mut events: Vec<Event<T>>) -> Vec<Event<T>> {
-    events.sort_by_key(|event| (event.number.unwrap_or(u32::MAX), event.cell[1], event.cell[0]));
+    events.sort_by_key(|event| {
+        (
+            event.number.unwrap_or(u32::MAX),
+            event.cell[1],
+            event.cell[0],
+        )
+    });
     events
 }
 
@@ -148,8 +194,15 @@ fn report_repeats<T>(events: &[Event<T>], property: &str, report: &mut Report) -
     let mut any = false;
     for pair in events.windows(2) {
         if let Some(number) = pair[1].number.filter(|_| pair[0].number == pair[1].number) {
-            let message = format!("duplicate `{property}` {number}: it is also at {}", pair[0].place());
-            report.add(Diagnostic::error(message).at(pair[1].place()).hint("give the copy a number of its own, or remove the property"));
+            let message = format!(
+                "duplicate `{property}` {number}: it is also at {}",
+                pair[0].place()
+            );
+            report.add(
+                Diagnostic::error(message)
+                    .at(pair[1].place())
+                    .hint("give the copy a number of its own, or remove the property"),
+            );
             any = true;
         }
     }
@@ -159,7 +212,10 @@ fn report_repeats<T>(events: &[Event<T>], property: &str, report: &mut Report) -
 fn number_warps(warps: Vec<Event<Warp>>, report: &mut Report) -> Vec<Warp> {
     let warps = in_order(warps);
     if !report_repeats(&warps, "warpIndex", report) {
-        let mut numbered = warps.iter().zip(1..).filter_map(|(warp, at)| Some((warp, warp.number?, at)));
+        let mut numbered = warps
+            .iter()
+            .zip(1..)
+            .filter_map(|(warp, at)| Some((warp, warp.number?, at)));
         if let Some((warp, number, at)) = numbered.find(|&(_, number, at)| number != at) {
             report.add(
                 Diagnostic::warning(format!("there is no warp {at}, so warp {number} takes that number"))
@@ -177,34 +233,69 @@ fn number_characters(characters: Vec<Event<Object>>, report: &mut Report) -> Vec
     let mut index = 0;
     let numbered = characters.into_iter().map(|character| {
         index = character.number.unwrap_or(index + 1);
-        Object { index, ..character.value }
+        Object {
+            index,
+            ..character.value
+        }
     });
     numbered.collect()
 }
 
 fn warp([x, y]: [i32; 2], properties: &mut PropertyReader<'_>) -> Warp {
     let dest_map = properties.word("destMap").unwrap_or_else(|| {
-        properties.missing("destMap", "name the map that it leads to, or LAST_MAP for back outside");
+        properties.missing(
+            "destMap",
+            "name the map that it leads to, or LAST_MAP for back outside",
+        );
         Warp::LAST_MAP.to_owned()
     });
-    let dest_warp = properties.number("destWarp", 1..=u16::MAX.into()).unwrap_or(1);
-    Warp { x, y, dest_map: names::constant(&dest_map), dest_warp }
+    let dest_warp = properties
+        .number("destWarp", 1..=u16::MAX.into())
+        .unwrap_or(1);
+    Warp {
+        x,
+        y,
+        dest_map: names::constant(&dest_map),
+        dest_warp,
+    }
 }
 
 fn sign([x, y]: [i32; 2], properties: &mut PropertyReader<'_>) -> Sign {
-    Sign { x, y, text: properties.text("text").unwrap_or_default() }
+    Sign {
+        x,
+        y,
+        text: properties.text("text").unwrap_or_default(),
+    }
 }
 
 /// The values of `movement`, the default first.
 pub(crate) const MOVEMENTS: &[&str] = &["STAY", "WALK"];
 /// The values of `range`, the default first.
-pub(crate) const RANGES: &[&str] =
-    &["NONE", "DOWN", "UP", "LEFT", "RIGHT", "ANY_DIR", "UP_DOWN", "LEFT_RIGHT", "BOULDER_MOVEMENT_BYTE_2"];
+pub(crate) const RANGES: &[&str] = &[
+    "NONE",
+    "DOWN",
+    "UP",
+    "LEFT",
+    "RIGHT",
+    "ANY_DIR",
+    "UP_DOWN",
+    "LEFT_RIGHT",
+    "BOULDER_MOVEMENT_BYTE_2",
+];
 
-fn character(object: &tiled::Object, [x, y]: [i32; 2], properties: &mut PropertyReader<'_>) -> Object {
-    let sprite = properties.word("sprite").map(|sprite| names::sprite(&sprite));
+fn character(
+    object: &tiled::Object,
+    [x, y]: [i32; 2],
+    properties: &mut PropertyReader<'_>,
+) -> Object {
+    let sprite = properties
+        .word("sprite")
+        .map(|sprite| names::sprite(&sprite));
     if sprite.is_none() {
-        properties.missing("sprite", "name a picture in sprites/, or one of the cartridge's sprites");
+        properties.missing(
+            "sprite",
+            "name a picture in sprites/, or one of the cartridge's sprites",
+        );
     }
     Object {
         index: 0,
@@ -218,50 +309,84 @@ fn character(object: &tiled::Object, [x, y]: [i32; 2], properties: &mut Property
         hidden: properties.flag("hidden").unwrap_or(false),
         item: properties.word("item"),
         trainer_class: properties.word("trainerClass"),
-        trainer_party: properties.number("trainerParty", 0..=255).filter(|&party| party > 0),
+        trainer_party: properties
+            .number("trainerParty", 0..=255)
+            .filter(|&party| party > 0),
         pokemon: properties.word("pokemon"),
-        level: properties.number("level", 0..=255).filter(|&level| level > 0),
+        level: properties
+            .number("level", 0..=255)
+            .filter(|&level| level > 0),
     }
 }
 
 fn choice(properties: &mut PropertyReader<'_>, name: &'static str, choices: &[&str]) -> String {
-    let word = properties.word(name).map_or_else(|| choices[0].to_owned(), |word| names::constant(&word));
+    let word = properties
+        .word(name)
+        .map_or_else(|| choices[0].to_owned(), |word| names::constant(&word));
     if !choices.contains(&word.as_str()) {
-        properties.add(Diagnostic::error(format!("unknown {name} `{word}`")).hint(suggest(&word, choices.iter().copied())));
+        properties.add(
+            Diagnostic::error(format!("unknown {name} `{word}`"))
+                .hint(suggest(&word, choices.iter().copied())),
+        );
     }
     word
 }
 
 /// Pins the tiles under a rectangle, or the one under a point.
-fn pin(object: &tiled::Object, corner: [f64; 2], map: &mut Map, budget: &mut i64, properties: &mut PropertyReader<'_>) {
+fn pin(
+    object: &tiled::Object,
+    corner: [f64; 2],
+    map: &mut Map,
+    budget: &mut i64,
+    properties: &mut PropertyReader<'_>,
+) {
     let named = Class::from_name(&object.name).map(|class| class.name().to_owned());
     let Some(shape) = properties.word("shape").or(named) else {
-        return properties.missing("shape", "name the class that these tiles take, such as `wall`");
+        return properties.missing(
+            "shape",
+            "name the class that these tiles take, such as `wall`",
+        );
     };
     let Some(class) = Class::from_name(&shape.to_lowercase()) else {
         let hint = suggest(&shape, Class::ALL.iter().map(|class| class.name()));
         return properties.add(Diagnostic::error(format!("unknown class `{shape}`")).hint(hint));
     };
     let span = |start: f64, length: f64, blocks: u16| {
-        let first = if length < TILE { ((start + length / 2.0) / TILE).floor() } else { (start / TILE).round() };
+        let first = if length < TILE {
+            ((start + length / 2.0) / TILE).floor()
+        } else {
+            (start / TILE).round()
+        };
         let end = ((start + length) / TILE).round().max(first + 1.0);
         (first as i32).max(0)..(end as i32).min(i32::from(blocks) * 4)
     };
-    let (columns, rows) = (span(corner[0], object.width, map.width), span(corner[1], object.height, map.height));
+    let (columns, rows) = (
+        span(corner[0], object.width, map.width),
+        span(corner[1], object.height, map.height),
+    );
     *budget -= (columns.len() * rows.len()) as i64;
     if columns.is_empty() || rows.is_empty() {
-        return properties.add(Diagnostic::error("it lies outside the map").hint("move it or delete it"));
+        return properties
+            .add(Diagnostic::error("it lies outside the map").hint("move it or delete it"));
     }
     if *budget < 0 {
-        return properties.add(Diagnostic::error(format!("a map's pins may cover {MAX_PINNED} tiles in all")));
+        return properties.add(Diagnostic::error(format!(
+            "a map's pins may cover {MAX_PINNED} tiles in all"
+        )));
     }
     let mut clash = None;
     for tile in rows.flat_map(|y| columns.clone().map(move |x| [x, y])) {
         let earlier = map.pins.places.insert(tile, class);
-        clash = clash.or(earlier.filter(|&earlier| earlier != class).map(|earlier| (tile, earlier)));
+        clash = clash.or(earlier
+            .filter(|&earlier| earlier != class)
+            .map(|earlier| (tile, earlier)));
     }
     if let Some(([x, y], earlier)) = clash {
-        let message = format!("tile {x},{y} is pinned twice, as `{}` and as `{}`", earlier.name(), class.name());
+        let message = format!(
+            "tile {x},{y} is pinned twice, as `{}` and as `{}`",
+            earlier.name(),
+            class.name()
+        );
         properties.add(Diagnostic::error(message).hint("move the two pins apart"));
     }
 }

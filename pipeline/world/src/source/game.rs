@@ -42,7 +42,11 @@ impl Encounters {
     pub const SLOTS: usize = 10;
 }
 
-pub(crate) fn read(files: &dyn Files, path: &Path, report: &mut Report) -> Result<GameFile, Diagnostic> {
+pub(crate) fn read(
+    files: &dyn Files,
+    path: &Path,
+    report: &mut Report,
+) -> Result<GameFile, Diagnostic> {
     let mut game = GameFile::default();
     for section in settings::parse(&files::require(files, path, "game.toml")?.bytes)? {
         let read: fn(&mut GameFile, &Setting, &mut Report) = match section.key.as_str() {
@@ -65,14 +69,24 @@ pub(crate) fn read(files: &dyn Files, path: &Path, report: &mut Report) -> Resul
 fn text(game: &mut GameFile, entry: &Setting, report: &mut Report) {
     if !speech::is_constant(&entry.key) {
         let message = format!("`{}` cannot name a text", entry.key);
-        report.add(Diagnostic::error(message).at(entry.place).hint("a text's name is one word that starts with `TEXT_`"));
+        report.add(
+            Diagnostic::error(message)
+                .at(entry.place)
+                .hint("a text's name is one word that starts with `TEXT_`"),
+        );
     } else if let Some(words) = entry.text(report) {
-        game.texts.insert(entry.key.clone(), speech::lay_out(&words));
+        game.texts
+            .insert(entry.key.clone(), speech::lay_out(&words));
     }
 }
 
 fn species(game: &mut GameFile, entry: &Setting, report: &mut Report) {
-    let mut species = Species { id: names::constant(&entry.key), name: None, front: None, back: None };
+    let mut species = Species {
+        id: names::constant(&entry.key),
+        name: None,
+        front: None,
+        back: None,
+    };
     for setting in entry.table(report) {
         match setting.key.as_str() {
             "name" => species.name = setting.text(report),
@@ -86,20 +100,32 @@ fn species(game: &mut GameFile, entry: &Setting, report: &mut Report) {
 
 fn encounters(game: &mut GameFile, entry: &Setting, report: &mut Report) {
     const DEFAULT_RATE: u8 = 25;
-    let mut encounters = Encounters { map: entry.subject().constant(), rate: DEFAULT_RATE, slots: Vec::new() };
+    let mut encounters = Encounters {
+        map: entry.subject().constant(),
+        rate: DEFAULT_RATE,
+        slots: Vec::new(),
+    };
     let mut listed = 0;
     for setting in entry.table(report) {
         match setting.key.as_str() {
             "rate" => encounters.rate = setting.number(0..=255, report).unwrap_or(0),
             "slots" => {
                 listed = setting.list().len();
-                encounters.slots = setting.list().iter().filter_map(|item| slot(item, report)).collect();
+                encounters.slots = setting
+                    .list()
+                    .iter()
+                    .filter_map(|item| slot(item, report))
+                    .collect();
             }
             _ => setting.unknown(&["rate", "slots"], report),
         }
     }
     if !(1..=Encounters::SLOTS).contains(&listed) {
-        report.add(entry.expected("a table with 1 to 10 `slots`").hint("slots = [{ species = \"CRAB\", level = 3 }]"));
+        report.add(
+            entry
+                .expected("a table with 1 to 10 `slots`")
+                .hint("slots = [{ species = \"CRAB\", level = 3 }]"),
+        );
     }
     game.encounters.push(encounters);
 }

@@ -38,16 +38,25 @@ pub(crate) struct MapFile {
     pub texts: BTreeMap<String, String>,
 }
 
-pub(crate) fn read(files: &dyn Files, path: &Path, report: &mut Report) -> Result<MapFile, Diagnostic> {
+pub(crate) fn read(
+    files: &dyn Files,
+    path: &Path,
+    report: &mut Report,
+) -> Result<MapFile, Diagnostic> {
     let document = tiled::Map::read(files, path)?;
     if document.tile_size != [32.0; 2] {
         let [width, height] = document.tile_size;
-        return Err(Diagnostic::error(format!("a map is painted in 32×32 blocks, and this one has {width}×{height} tiles"))
-            .hint("set the tile size in Map > Map Properties; a blockset belongs in blocksets/"));
+        return Err(Diagnostic::error(format!(
+            "a map is painted in 32×32 blocks, and this one has {width}×{height} tiles"
+        ))
+        .hint("set the tile size in Map > Map Properties; a blockset belongs in blocksets/"));
     }
     let grid = main_layer(&document, "blocks", report)?;
     if !(1..=MAX_SIDE).contains(&grid.width) || !(1..=MAX_SIDE).contains(&grid.height) {
-        let message = format!("the map is {}×{} blocks, and each side must be 1 to {MAX_SIDE}", grid.width, grid.height);
+        let message = format!(
+            "the map is {}×{} blocks, and each side must be 1 to {MAX_SIDE}",
+            grid.width, grid.height
+        );
         return Err(Diagnostic::error(message).hint("resize it, or split it into connected maps"));
     }
     let mut file = header(&document, path, report)?;
@@ -59,14 +68,25 @@ pub(crate) fn read(files: &dyn Files, path: &Path, report: &mut Report) -> Resul
 }
 
 /// The tile layer called `name`, or else the first.
-pub(super) fn main_layer<'a>(document: &'a tiled::Map, name: &str, report: &mut Report) -> Result<&'a Grid, Diagnostic> {
+pub(super) fn main_layer<'a>(
+    document: &'a tiled::Map,
+    name: &str,
+    report: &mut Report,
+) -> Result<&'a Grid, Diagnostic> {
     let layers = &document.tile_layers;
-    let chosen = layers.iter().position(|layer| layer.0.eq_ignore_ascii_case(name)).unwrap_or(0);
+    let chosen = layers
+        .iter()
+        .position(|layer| layer.0.eq_ignore_ascii_case(name))
+        .unwrap_or(0);
     let (chosen_name, grid) = layers.get(chosen).ok_or_else(|| {
-        Diagnostic::error("the file has no tile layer").hint(format!("add a tile layer named `{name}`"))
+        Diagnostic::error("the file has no tile layer")
+            .hint(format!("add a tile layer named `{name}`"))
     })?;
     for (at, (other, grid)) in layers.iter().enumerate() {
-        if at != chosen && !other.starts_with('_') && grid.cells.iter().any(|cell| cell.gid().is_some()) {
+        if at != chosen
+            && !other.starts_with('_')
+            && grid.cells.iter().any(|cell| cell.gid().is_some())
+        {
             report.add(
                 Diagnostic::warning(format!("the tile layer `{other}` is not cooked"))
                     .hint(format!("paint on `{chosen_name}`, or start this layer's name with `_` if it is a sketch")),
@@ -77,9 +97,15 @@ pub(super) fn main_layer<'a>(document: &'a tiled::Map, name: &str, report: &mut 
 }
 
 fn header(document: &tiled::Map, path: &Path, report: &mut Report) -> Result<MapFile, Diagnostic> {
-    let mut properties = document.properties.reader("the map".to_owned(), None, report);
+    let mut properties = document
+        .properties
+        .reader("the map".to_owned(), None, report);
     properties.allow(&["vanilla", "exactExport"]);
-    let id = names::constant(&properties.word("mapId").unwrap_or_else(|| names::stem(path)));
+    let id = names::constant(
+        &properties
+            .word("mapId")
+            .unwrap_or_else(|| names::stem(path)),
+    );
     if !names::is_plain(&id) {
         return Err(unusable_id(&id).hint("rename the file, or set the map's `mapId` property"));
     }
@@ -114,7 +140,9 @@ fn header(document: &tiled::Map, path: &Path, report: &mut Report) -> Result<Map
 
 /// The error for a name that [`names::is_plain`] refuses.
 pub(crate) fn unusable_id(id: &str) -> Diagnostic {
-    Diagnostic::error(format!("`{id:.110}` cannot be an id, which has up to 100 letters, digits and underscores"))
+    Diagnostic::error(format!(
+        "`{id:.110}` cannot be an id, which has up to 100 letters, digits and underscores"
+    ))
 }
 
 /// Reads a `Gen1Connection`, or text such as `CLIFF_ROAD, -2`.
@@ -124,7 +152,9 @@ fn connection(properties: &mut PropertyReader<'_>, name: &'static str) -> Option
     let (map, offset) = match properties.value(name)? {
         Value::Object(members) if members.keys().all(|key| key == "map" || key == "offset") => (
             members.get("map").and_then(Value::as_str).unwrap_or(""),
-            members.get("offset").map_or(Some(0), PropertyReader::integer),
+            members
+                .get("offset")
+                .map_or(Some(0), PropertyReader::integer),
         ),
         Value::String(text) => match text.split_once(',') {
             Some((map, offset)) => (map, offset.trim().parse().ok()),
@@ -133,25 +163,40 @@ fn connection(properties: &mut PropertyReader<'_>, name: &'static str) -> Option
         _ => return properties.expected(name, SHAPE),
     };
     if map.trim().is_empty() {
-        properties.add(Diagnostic::error(format!("the connection `{name}` is empty")).hint(
-            "Tiled drops its members when the .tiled-project is not open: fill it in again, \
+        properties.add(
+            Diagnostic::error(format!("the connection `{name}` is empty")).hint(
+                "Tiled drops its members when the .tiled-project is not open: fill it in again, \
              make it a string such as `CLIFF_ROAD, -2`, or remove the property",
-        ));
+            ),
+        );
         return None;
     }
     match offset.filter(|offset| (-MAX_OFFSET..=MAX_OFFSET).contains(offset)) {
-        Some(offset) => Some(Connection { map: names::constant(map), offset: offset as i32 }),
+        Some(offset) => Some(Connection {
+            map: names::constant(map),
+            offset: offset as i32,
+        }),
         None => properties.expected(name, SHAPE),
     }
 }
 
 /// Fills in the blocks. What is painted decides the tileset, since that is what the editor shows.
-fn paint(document: &tiled::Map, grid: &Grid, map: &mut Map, report: &mut Report) -> Result<(), Diagnostic> {
+fn paint(
+    document: &tiled::Map,
+    grid: &Grid,
+    map: &mut Map,
+    report: &mut Report,
+) -> Result<(), Diagnostic> {
     choose_tileset(document, grid, map, report)?;
     let mut empty = Vec::new();
     for ([x, y], cell) in grid.positioned() {
         let mut fault = |message: String, hint: &str| {
-            report.add(Diagnostic::error(message).on_map(&map.id).at(Place::Block(x, y)).hint(hint));
+            report.add(
+                Diagnostic::error(message)
+                    .on_map(&map.id)
+                    .at(Place::Block(x, y))
+                    .hint(hint),
+            );
             0
         };
         let block = match cell.gid().map(|gid| document.tile(gid)) {
@@ -159,9 +204,15 @@ fn paint(document: &tiled::Map, grid: &Grid, map: &mut Map, report: &mut Report)
                 empty.push(Place::Block(x, y));
                 0
             }
-            Some(None) => fault("the block belongs to none of the map's tilesets".to_owned(), "paint it again"),
+            Some(None) => fault(
+                "the block belongs to none of the map's tilesets".to_owned(),
+                "paint it again",
+            ),
             Some(Some((owner, _))) if owner.id != map.tileset => fault(
-                format!("the block is from the tileset {}, and the map uses {}", owner.id, map.tileset),
+                format!(
+                    "the block is from the tileset {}, and the map uses {}",
+                    owner.id, map.tileset
+                ),
                 "a map has one tileset; paint over this block",
             ),
             Some(Some((_, block))) => match (cell.flip(), u8::try_from(block)) {
@@ -170,7 +221,10 @@ fn paint(document: &tiled::Map, grid: &Grid, map: &mut Map, report: &mut Report)
                     "blocks cannot be flipped; the keys X, Y and Z flip Tiled's brush, so pick the block again and repaint",
                 ),
                 (None, Ok(block)) => block,
-                (None, Err(_)) => fault(format!("unknown block {block}"), "a tileset has at most 256 blocks"),
+                (None, Err(_)) => fault(
+                    format!("unknown block {block}"),
+                    "a tileset has at most 256 blocks",
+                ),
             },
         };
         map.blocks.push(block);
@@ -180,23 +234,46 @@ fn paint(document: &tiled::Map, grid: &Grid, map: &mut Map, report: &mut Report)
             1 => "an empty cell is cooked as block 0".to_owned(),
             count => format!("{count} empty cells are cooked as block 0"),
         };
-        report.add(Diagnostic::warning(message).on_map(&map.id).at(first).hint("paint every cell"));
+        report.add(
+            Diagnostic::warning(message)
+                .on_map(&map.id)
+                .at(first)
+                .hint("paint every cell"),
+        );
     }
     Ok(())
 }
 
-fn choose_tileset(document: &tiled::Map, grid: &Grid, map: &mut Map, report: &mut Report) -> Result<(), Diagnostic> {
+fn choose_tileset(
+    document: &tiled::Map,
+    grid: &Grid,
+    map: &mut Map,
+    report: &mut Report,
+) -> Result<(), Diagnostic> {
     let mut uses = BTreeMap::<&str, usize>::new();
-    for (owner, _) in grid.cells.iter().filter_map(|cell| document.tile(cell.gid()?)) {
+    for (owner, _) in grid
+        .cells
+        .iter()
+        .filter_map(|cell| document.tile(cell.gid()?))
+    {
         *uses.entry(&owner.id).or_default() += 1;
     }
-    let commonest = uses.iter().max_by_key(|&(&id, &count)| (count, id == map.tileset)).map(|(&id, _)| id);
+    let commonest = uses
+        .iter()
+        .max_by_key(|&(&id, &count)| (count, id == map.tileset))
+        .map(|(&id, _)| id);
     let first = document.tilesets.first().map(|tileset| tileset.id.as_str());
     match commonest.or(first.filter(|_| map.tileset.is_empty())) {
         Some(painted) if painted != map.tileset => {
             if !map.tileset.is_empty() {
-                let message = format!("the map is painted with {painted}, but its `tileset` property says {}", map.tileset);
-                report.add(Diagnostic::warning(message).hint(format!("{painted} is used; correct or remove the property")));
+                let message = format!(
+                    "the map is painted with {painted}, but its `tileset` property says {}",
+                    map.tileset
+                );
+                report.add(
+                    Diagnostic::warning(message)
+                        .hint(format!("{painted} is used; correct or remove the property")),
+                );
             }
             painted.clone_into(&mut map.tileset);
         }

@@ -11,22 +11,44 @@ use crate::tiled::{self, PropertyReader};
 const MAX_EXTENT: f64 = 255.0 * 32.0;
 
 /// Reads a prop whose top-left corner is `corner`. Its generator judges the parameters.
-pub(super) fn read(object: &tiled::Object, corner: [f64; 2], properties: &mut PropertyReader<'_>) -> Prop {
+pub(super) fn read(
+    object: &tiled::Object,
+    corner: [f64; 2],
+    properties: &mut PropertyReader<'_>,
+) -> Prop {
     let size = [object.width, object.height].map(|side| side.clamp(0.0, MAX_EXTENT));
-    let spacing = properties.number::<u32>("spacing", 0..=MAX_EXTENT as i64).filter(|&spacing| spacing > 0);
+    let spacing = properties
+        .number::<u32>("spacing", 0..=MAX_EXTENT as i64)
+        .filter(|&spacing| spacing > 0);
     let scatter = spacing.map(|spacing| {
         let [width, height] = size.map(|side| (side.round() as u32).max(1));
-        Scatter { width, height, spacing }
+        Scatter {
+            width,
+            height,
+            spacing,
+        }
     });
     if scatter.is_some() && size.contains(&0.0) {
-        properties.add(Diagnostic::error("`spacing` needs a rectangle to fill").hint("draw it with the rectangle tool, or remove `spacing`"));
+        properties.add(
+            Diagnostic::error("`spacing` needs a rectangle to fill")
+                .hint("draw it with the rectangle tool, or remove `spacing`"),
+        );
     }
     if object.rotation != 0.0 {
-        properties.add(Diagnostic::warning("its rotation is not cooked").hint("set Rotation to 0 and use the property `turns`"));
+        properties.add(
+            Diagnostic::warning("its rotation is not cooked")
+                .hint("set Rotation to 0 and use the property `turns`"),
+        );
     }
     let [x, y] = [0, 1].map(|axis| {
-        let inset = if scatter.is_some() { 0.0 } else { size[axis] / 2.0 };
-        (corner[axis] + inset).round().clamp(-2.0 * MAX_EXTENT, 2.0 * MAX_EXTENT) as i32
+        let inset = if scatter.is_some() {
+            0.0
+        } else {
+            size[axis] / 2.0
+        };
+        (corner[axis] + inset)
+            .round()
+            .clamp(-2.0 * MAX_EXTENT, 2.0 * MAX_EXTENT) as i32
     });
     let mut prop = Prop {
         name: object.name.clone(),
@@ -34,18 +56,25 @@ pub(super) fn read(object: &tiled::Object, corner: [f64; 2], properties: &mut Pr
         generator: properties.word("generator"),
         code: properties.word("code"),
         // Tiled's integers are signed, so the upper half of the seeds is typed as negative.
-        seed: properties.number::<i64>("seed", i32::MIN.into()..=u32::MAX.into()).map(|seed| seed as u32),
+        seed: properties
+            .number::<i64>("seed", i32::MIN.into()..=u32::MAX.into())
+            .map(|seed| seed as u32),
         params: BTreeMap::new(),
-        scale: properties.number("scale", 0..=u16::MAX.into()).filter(|&scale| scale > 0),
+        scale: properties
+            .number("scale", 0..=u16::MAX.into())
+            .filter(|&scale| scale > 0),
         solid: properties.flag("solid").unwrap_or(false),
-        turns: properties.number::<i8>("turns", -4..=4).map_or(0, |turns| turns.rem_euclid(4) as u8),
+        turns: properties
+            .number::<i8>("turns", -4..=4)
+            .map_or(0, |turns| turns.rem_euclid(4) as u8),
         x,
         y,
         scatter,
     };
     if prop.generator.is_none() && prop.code.is_none() {
         properties.add(
-            Diagnostic::error("it has neither a `generator` nor a `code` property").hint("`vxcook gen list` shows the generators"),
+            Diagnostic::error("it has neither a `generator` nor a `code` property")
+                .hint("`vxcook gen list` shows the generators"),
         );
     }
     for (name, value) in properties.others() {
@@ -61,7 +90,9 @@ fn flatten(path: String, value: &Value, params: &mut BTreeMap<String, PropValue>
         Value::Number(number) => PropValue::Number(number.as_f64().unwrap_or(0.0)),
         Value::String(text) => PropValue::Text(text.clone()),
         Value::Object(members) => {
-            return members.iter().for_each(|(name, member)| flatten(format!("{path:.200}.{name}"), member, params));
+            return members
+                .iter()
+                .for_each(|(name, member)| flatten(format!("{path:.200}.{name}"), member, params));
         }
         other => PropValue::Text(other.to_string()),
     };

@@ -83,18 +83,32 @@ impl Traits {
     pub fn read(properties: &mut PropertyReader<'_>) -> Self {
         let ring = match properties.value("ring") {
             Some(value) if value == "border" => Some(Ring::BorderBlock),
-            Some(value) => match PropertyReader::integer(value).and_then(|block| u8::try_from(block).ok()) {
-                Some(block) => Some(Ring::TreeWall(block)),
-                None => properties.expected("ring", "a block's number, or `border`"),
-            },
+            Some(value) => {
+                match PropertyReader::integer(value).and_then(|block| u8::try_from(block).ok()) {
+                    Some(block) => Some(Ring::TreeWall(block)),
+                    None => properties.expected("ring", "a block's number, or `border`"),
+                }
+            }
             None => None,
         };
         let cuts = properties.word("cuts").and_then(|text| {
-            let pair = |pair: &str| pair.split_once('>').and_then(|(before, after)| Some([byte(before)?, byte(after)?]));
-            let pairs: Option<Vec<_>> = text.split(',').filter(|_| text != "none").map(pair).collect();
+            let pair = |pair: &str| {
+                pair.split_once('>')
+                    .and_then(|(before, after)| Some([byte(before)?, byte(after)?]))
+            };
+            let pairs: Option<Vec<_>> = text
+                .split(',')
+                .filter(|_| text != "none")
+                .map(pair)
+                .collect();
             pairs.or_else(|| properties.expected("cuts", "pairs of blocks, such as `50>10, 51>12`"))
         });
-        Self { outdoor: properties.flag("outdoor"), ring, animation: properties.word("animation"), cuts }
+        Self {
+            outdoor: properties.flag("outdoor"),
+            ring,
+            animation: properties.word("animation"),
+            cuts,
+        }
     }
 }
 
@@ -102,8 +116,16 @@ fn byte(text: &str) -> Option<u8> {
     u8::try_from(PropertyReader::integer(&Value::from(text))?).ok()
 }
 
-pub(crate) fn read(files: &dyn Files, path: &Path, report: &mut Report) -> Result<Option<Sheet>, Diagnostic> {
-    let mut sheet = Sheet { tileset: names::tileset(&names::stem(path)), picture: path.to_owned(), ..Sheet::default() };
+pub(crate) fn read(
+    files: &dyn Files,
+    path: &Path,
+    report: &mut Report,
+) -> Result<Option<Sheet>, Diagnostic> {
+    let mut sheet = Sheet {
+        tileset: names::tileset(&names::stem(path)),
+        picture: path.to_owned(),
+        ..Sheet::default()
+    };
     if names::extension(path) == "png" {
         sheet.tiles = cut(files, path, 0, 0, report)?;
         return Ok(Some(sheet));
@@ -113,12 +135,20 @@ pub(crate) fn read(files: &dyn Files, path: &Path, report: &mut Report) -> Resul
         // A picture of blocks to paint maps with, under a name of the user's choice.
         return Ok(None);
     }
-    sheet.picture = document.image.clone().filter(|_| document.tile_size == [8.0; 2]).ok_or_else(|| {
-        Diagnostic::error("a tileset is one picture of 8×8 tiles")
-            .hint("make it with File > New > New Tileset, of the type Based on Tileset Image")
-    })?;
-    let mut properties = document.properties.reader("the tileset".to_owned(), None, report);
-    sheet.tileset = properties.word("gen1Tileset").map_or(sheet.tileset, |id| names::constant(&id));
+    sheet.picture = document
+        .image
+        .clone()
+        .filter(|_| document.tile_size == [8.0; 2])
+        .ok_or_else(|| {
+            Diagnostic::error("a tileset is one picture of 8×8 tiles")
+                .hint("make it with File > New > New Tileset, of the type Based on Tileset Image")
+        })?;
+    let mut properties = document
+        .properties
+        .reader("the tileset".to_owned(), None, report);
+    sheet.tileset = properties
+        .word("gen1Tileset")
+        .map_or(sheet.tileset, |id| names::constant(&id));
     sheet.traits = Traits::read(&mut properties);
     properties.finish();
     for tile in &document.tiles {
@@ -132,16 +162,30 @@ pub(crate) fn read(files: &dyn Files, path: &Path, report: &mut Report) -> Resul
             );
         }
     }
-    sheet.tiles = cut(files, &sheet.picture, document.margin, document.spacing, report)?;
+    sheet.tiles = cut(
+        files,
+        &sheet.picture,
+        document.margin,
+        document.spacing,
+        report,
+    )?;
     Ok(Some(sheet))
 }
 
 impl Sheet {
     fn read_tile(&mut self, entry: &tiled::TileEntry, report: &mut Report) {
-        let mut properties = entry.properties.reader(format!("tile {}", entry.id), None, report);
-        let frames: Result<Vec<u8>, _> = entry.frames.iter().map(|&frame| u8::try_from(frame)).collect();
+        let mut properties = entry
+            .properties
+            .reader(format!("tile {}", entry.id), None, report);
+        let frames: Result<Vec<u8>, _> = entry
+            .frames
+            .iter()
+            .map(|&frame| u8::try_from(frame))
+            .collect();
         let (Ok(tile), Ok(frames)) = (u8::try_from(entry.id), frames) else {
-            return properties.add(Diagnostic::error(format!("a tileset has at most {MAX_TILES} tiles")));
+            return properties.add(Diagnostic::error(format!(
+                "a tileset has at most {MAX_TILES} tiles"
+            )));
         };
         if !frames.is_empty() {
             self.frames.insert(tile, frames);
@@ -149,7 +193,10 @@ impl Sheet {
         properties.allow(&["inherited", "beyondSheet", "warpPad"]);
         for (mark, name) in Mark::ALL {
             if let Some(on) = properties.flag(name) {
-                self.marks.entry(mark).or_default().extend(on.then_some(tile));
+                self.marks
+                    .entry(mark)
+                    .or_default()
+                    .extend(on.then_some(tile));
             }
         }
         let from = properties.word("ledgeFrom").and_then(|text| {
@@ -158,11 +205,19 @@ impl Sheet {
         });
         if let Some(typed) = properties.word("ledge").map(|typed| typed.to_lowercase()) {
             let ledges = self.ledges.get_or_insert_default();
-            match Ledge::DIRECTIONS.into_iter().find(|&direction| direction == typed) {
-                Some(direction) => ledges.push(Ledge { tile, direction, from }),
+            match Ledge::DIRECTIONS
+                .into_iter()
+                .find(|&direction| direction == typed)
+            {
+                Some(direction) => ledges.push(Ledge {
+                    tile,
+                    direction,
+                    from,
+                }),
                 None if typed == "none" => {}
                 None => properties.add(
-                    Diagnostic::error(format!("unknown ledge direction `{typed}`")).hint(suggest(&typed, Ledge::DIRECTIONS)),
+                    Diagnostic::error(format!("unknown ledge direction `{typed}`"))
+                        .hint(suggest(&typed, Ledge::DIRECTIONS)),
                 ),
             }
         }
@@ -171,19 +226,34 @@ impl Sheet {
 }
 
 /// Cuts a picture into tiles, numbered row by row as Tiled does.
-fn cut(files: &dyn Files, path: &Path, margin: usize, spacing: usize, report: &mut Report) -> Result<Vec<Tile>, Diagnostic> {
-    let bitmap = Picture::read(files, path)?.without_padding().shades(path, report);
+fn cut(
+    files: &dyn Files,
+    path: &Path,
+    margin: usize,
+    spacing: usize,
+    report: &mut Report,
+) -> Result<Vec<Tile>, Diagnostic> {
+    let bitmap = Picture::read(files, path)?
+        .without_padding()
+        .shades(path, report);
     let [width, height] = [bitmap.width, bitmap.height].map(usize::from);
     let step = 8 + spacing;
-    let [columns, rows] = [width, height].map(|side| (side + spacing).saturating_sub(margin) / step);
+    let [columns, rows] =
+        [width, height].map(|side| (side + spacing).saturating_sub(margin) / step);
     let is_ragged = margin + spacing == 0 && (width % 8 != 0 || height % 8 != 0);
     if is_ragged || !(1..=MAX_TILES).contains(&(columns * rows)) {
         return Err(Diagnostic::error(format!("the picture is {width}×{height} pixels, which is not 1 to {MAX_TILES} whole tiles of 8×8"))
             .in_file(path)
             .hint("a sheet is usually 128 pixels wide and up to 128 high"));
     }
-    let corners = (0..rows * columns).map(|id| [id % columns, id / columns].map(|at| margin + at * step));
-    let mut tiles: Vec<Tile> = corners.map(|[x, y]| picture::tile_at(&bitmap, x, y)).collect();
-    tiles.resize(tiles.len().next_multiple_of(Tileset::SHEET_COLUMNS), Tile::default());
+    let corners =
+        (0..rows * columns).map(|id| [id % columns, id / columns].map(|at| margin + at * step));
+    let mut tiles: Vec<Tile> = corners
+        .map(|[x, y]| picture::tile_at(&bitmap, x, y))
+        .collect();
+    tiles.resize(
+        tiles.len().next_multiple_of(Tileset::SHEET_COLUMNS),
+        Tile::default(),
+    );
     Ok(tiles)
 }

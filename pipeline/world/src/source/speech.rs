@@ -15,13 +15,23 @@ const NEW_PAGE: char = '\u{c}';
 
 /// Whether an event's text names an entry of the text tables, and is not the words themselves.
 pub(crate) fn is_constant(text: &str) -> bool {
-    text.starts_with("TEXT_") && text.chars().all(|letter| letter == '_' || letter.is_alphanumeric())
+    text.starts_with("TEXT_")
+        && text
+            .chars()
+            .all(|letter| letter == '_' || letter.is_alphanumeric())
 }
 
 /// Gives each plain text on `map` a constant, and returns the laid-out words by constant.
 pub(super) fn lift(map: &mut Map) -> BTreeMap<String, String> {
-    let signs = map.signs.iter_mut().zip(1..).map(|(sign, number)| (&mut sign.text, "SIGN", number));
-    let objects = map.objects.iter_mut().map(|object| (&mut object.text, "OBJECT", object.index));
+    let signs = map
+        .signs
+        .iter_mut()
+        .zip(1..)
+        .map(|(sign, number)| (&mut sign.text, "SIGN", number));
+    let objects = map
+        .objects
+        .iter_mut()
+        .map(|object| (&mut object.text, "OBJECT", object.index));
     let mut texts = BTreeMap::new();
     for (text, kind, number) in signs.chain(objects) {
         let typed = text.trim().to_owned();
@@ -82,7 +92,10 @@ mod tests {
     #[test]
     fn words_wrap_scroll_and_turn_the_page() {
         let typed = "The tide is out until noon, so mind the rocks.\r\n\r\nBye!";
-        assert_eq!(lay_out(typed), "The tide is out\nuntil noon, so\u{b}mind the rocks.\u{c}Bye!");
+        assert_eq!(
+            lay_out(typed),
+            "The tide is out\nuntil noon, so\u{b}mind the rocks.\u{c}Bye!"
+        );
     }
 
     #[test]

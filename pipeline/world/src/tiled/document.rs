@@ -17,7 +17,10 @@ pub(super) fn read(files: &dyn Files, path: &Path, kind: &str) -> Result<Value, 
 
 fn parse(bytes: &[u8], kind: &str) -> Result<Value, Diagnostic> {
     if bytes.len() > MAX_BYTES {
-        return Err(Diagnostic::error(format!("a Tiled file may hold at most {} MiB", MAX_BYTES >> 20)));
+        return Err(Diagnostic::error(format!(
+            "a Tiled file may hold at most {} MiB",
+            MAX_BYTES >> 20
+        )));
     }
     let source = crate::text::decode(bytes)?;
     let root = match source.trim_start().chars().next() {
@@ -44,7 +47,10 @@ fn syntax_error(source: &str, error: &serde_json::Error) -> Diagnostic {
         "repair it here, or save it again from Tiled"
     };
     Diagnostic::error(format!("not valid JSON: {message}"))
-        .at(Place::Text(error.line() as u32, error.column().max(1) as u32))
+        .at(Place::Text(
+            error.line() as u32,
+            error.column().max(1) as u32,
+        ))
         .hint(hint)
 }
 
@@ -55,7 +61,9 @@ pub(super) fn text<'a>(parent: &'a Value, key: &str) -> &'a str {
 
 /// A member that is a number, as XML's attributes are too; zero if it is missing.
 pub(super) fn number(parent: &Value, key: &str) -> f64 {
-    let number = parent[key].as_f64().or_else(|| text(parent, key).trim().parse().ok());
+    let number = parent[key]
+        .as_f64()
+        .or_else(|| text(parent, key).trim().parse().ok());
     number.filter(|number| number.is_finite()).unwrap_or(0.0)
 }
 

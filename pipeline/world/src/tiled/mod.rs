@@ -77,8 +77,10 @@ impl Map {
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Diagnostic> {
         let root = document::read(files, path, "map")?;
         if !matches!(text(&root, "orientation"), "" | "orthogonal") {
-            return Err(Diagnostic::error(format!("the map is {}", text(&root, "orientation")))
-                .hint("set Orientation to Orthogonal in Map > Map Properties"));
+            return Err(
+                Diagnostic::error(format!("the map is {}", text(&root, "orientation")))
+                    .hint("set Orientation to Orthogonal in Map > Map Properties"),
+            );
         }
         let mut reader = LayerReader {
             files,
@@ -99,7 +101,10 @@ impl Map {
 
     /// The tileset that a gid belongs to, and the tile's id in it.
     pub fn tile(&self, gid: u32) -> Option<(&UsedTileset, u32)> {
-        let owner = self.tilesets.iter().rfind(|tileset| tileset.first_gid <= gid)?;
+        let owner = self
+            .tilesets
+            .iter()
+            .rfind(|tileset| tileset.first_gid <= gid)?;
         Some((owner, gid - owner.first_gid))
     }
 }
@@ -108,10 +113,16 @@ fn tile_size(root: &Value) -> [f64; 2] {
     [number(root, "tilewidth"), number(root, "tileheight")]
 }
 
-fn used_tilesets(files: &dyn Files, path: &Path, root: &Value) -> Result<Vec<UsedTileset>, Diagnostic> {
+fn used_tilesets(
+    files: &dyn Files,
+    path: &Path,
+    root: &Value,
+) -> Result<Vec<UsedTileset>, Diagnostic> {
     let entries = list(root, "tilesets");
     if entries.len() > MAX_PARTS {
-        return Err(Diagnostic::error(format!("a map may use at most {MAX_PARTS} tilesets")));
+        return Err(Diagnostic::error(format!(
+            "a map may use at most {MAX_PARTS} tilesets"
+        )));
     }
     let mut tilesets = Vec::new();
     for entry in entries {
@@ -123,16 +134,25 @@ fn used_tilesets(files: &dyn Files, path: &Path, root: &Value) -> Result<Vec<Use
             // The name says it all, so a map does not depend on generated files.
             names::tileset(&stem)
         } else {
-            shown_tileset(&document::read(files, &paths::beside(files, path, source), "tileset")?, &stem)
+            shown_tileset(
+                &document::read(files, &paths::beside(files, path, source), "tileset")?,
+                &stem,
+            )
         };
-        tilesets.push(UsedTileset { first_gid: number(entry, "firstgid") as u32, id });
+        tilesets.push(UsedTileset {
+            first_gid: number(entry, "firstgid") as u32,
+            id,
+        });
     }
     tilesets.sort_by_key(|tileset| tileset.first_gid);
     Ok(tilesets)
 }
 
 fn shown_tileset(tileset: &Value, name: &str) -> String {
-    match Properties::of(tileset).get("gen1Tileset").and_then(Value::as_str) {
+    match Properties::of(tileset)
+        .get("gen1Tileset")
+        .and_then(Value::as_str)
+    {
         Some(id) if !id.is_empty() => names::constant(id),
         _ => names::tileset(name),
     }
@@ -148,14 +168,26 @@ struct LayerReader<'a> {
 
 impl LayerReader<'_> {
     /// The parser's nesting limit bounds the recursion.
-    fn layers(&mut self, parent: &Value, origin: [f64; 2], parent_name: &str) -> Result<(), Diagnostic> {
+    fn layers(
+        &mut self,
+        parent: &Value,
+        origin: [f64; 2],
+        parent_name: &str,
+    ) -> Result<(), Diagnostic> {
         for layer in list(parent, "layers") {
-            let origin = [origin[0] + number(layer, "offsetx"), origin[1] + number(layer, "offsety")];
-            let name = Some(text(layer, "name")).filter(|name| !name.is_empty()).unwrap_or(parent_name);
+            let origin = [
+                origin[0] + number(layer, "offsetx"),
+                origin[1] + number(layer, "offsety"),
+            ];
+            let name = Some(text(layer, "name"))
+                .filter(|name| !name.is_empty())
+                .unwrap_or(parent_name);
             match text(layer, "type") {
                 "group" => self.layers(layer, origin, name)?,
                 "tilelayer" if self.map.tile_layers.len() == MAX_PARTS => {
-                    return Err(Diagnostic::error(format!("a map may have at most {MAX_PARTS} tile layers")));
+                    return Err(Diagnostic::error(format!(
+                        "a map may have at most {MAX_PARTS} tile layers"
+                    )));
                 }
                 "tilelayer" => {
                     let grid = Grid::read(layer, &mut self.cell_budget).map_err(|mut error| {
@@ -177,20 +209,36 @@ impl LayerReader<'_> {
 
     fn object(&mut self, own: &Value, origin: [f64; 2], layer: &str) -> Result<(), Diagnostic> {
         if self.map.objects.len() == MAX_OBJECTS {
-            return Err(Diagnostic::error(format!("a map may have at most {MAX_OBJECTS} objects")));
+            return Err(Diagnostic::error(format!(
+                "a map may have at most {MAX_OBJECTS} objects"
+            )));
         }
         let template = self.template(text(own, "template"))?;
-        let source = |key| if own.get(key).is_some() { own } else { template };
+        let source = |key| {
+            if own.get(key).is_some() {
+                own
+            } else {
+                template
+            }
+        };
         let measure = |key| number(source(key), key);
         let word = |key| text(source(key), key);
         let mut properties = Properties::of(template);
         properties.extend(Properties::of(own));
         // A tile object hangs from its bottom-left corner.
-        let lift = if measure("gid") > 0.0 { measure("height") } else { 0.0 };
+        let lift = if measure("gid") > 0.0 {
+            measure("height")
+        } else {
+            0.0
+        };
         let object = Object {
             id: number(own, "id") as u32,
             name: word("name").to_owned(),
-            class: [word("class"), word("type")].into_iter().find(|class| !class.is_empty()).unwrap_or("").to_owned(),
+            class: [word("class"), word("type")]
+                .into_iter()
+                .find(|class| !class.is_empty())
+                .unwrap_or("")
+                .to_owned(),
             layer: layer.to_owned(),
             x: origin[0] + number(own, "x"),
             y: origin[1] + number(own, "y") - lift,
@@ -213,7 +261,11 @@ impl LayerReader<'_> {
             let path = paths::beside(self.files, self.path, source);
             let object = document::read(self.files, &path, "template")?["object"].take();
             if object.to_string().len() > MAX_BYTES {
-                return Err(Diagnostic::error(format!("a template may hold at most {} KiB", MAX_BYTES >> 10)).in_file(path));
+                return Err(Diagnostic::error(format!(
+                    "a template may hold at most {} KiB",
+                    MAX_BYTES >> 10
+                ))
+                .in_file(path));
             }
             self.templates.insert(source.to_owned(), object);
         }
@@ -228,7 +280,10 @@ impl Tileset {
         let tiles = list(&root, "tiles").iter().map(|tile| TileEntry {
             id: number(tile, "id") as usize,
             properties: Properties::of(tile),
-            frames: list(tile, "animation").iter().map(|frame| number(frame, "tileid") as usize).collect(),
+            frames: list(tile, "animation")
+                .iter()
+                .map(|frame| number(frame, "tileid") as usize)
+                .collect(),
         });
         Ok(Self {
             image: image.map(|image| paths::beside(files, path, image)),

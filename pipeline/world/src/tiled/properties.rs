@@ -16,7 +16,16 @@ pub(crate) struct Properties(BTreeMap<String, Value>);
 impl Properties {
     pub(super) fn of(owner: &Value) -> Self {
         let named = list(owner, "properties").iter();
-        Self(named.map(|entry| (text(entry, "name").trim().to_owned(), entry["value"].clone())).collect())
+        Self(
+            named
+                .map(|entry| {
+                    (
+                        text(entry, "name").trim().to_owned(),
+                        entry["value"].clone(),
+                    )
+                })
+                .collect(),
+        )
     }
 
     pub(super) fn extend(&mut self, other: Self) {
@@ -28,8 +37,19 @@ impl Properties {
     }
 
     /// Starts reading. `owner` names what has the properties, as in "warp 3".
-    pub fn reader<'a>(&'a self, owner: String, place: Option<Place>, report: &'a mut Report) -> PropertyReader<'a> {
-        PropertyReader { properties: self, owner, place, report, asked: Vec::new() }
+    pub fn reader<'a>(
+        &'a self,
+        owner: String,
+        place: Option<Place>,
+        report: &'a mut Report,
+    ) -> PropertyReader<'a> {
+        PropertyReader {
+            properties: self,
+            owner,
+            place,
+            report,
+            asked: Vec::new(),
+        }
     }
 }
 
@@ -46,7 +66,9 @@ impl<'a> PropertyReader<'a> {
     /// The value as it is. Empty text counts as no value.
     pub fn value(&mut self, name: &'static str) -> Option<&'a Value> {
         self.asked.push(name);
-        self.properties.get(name).filter(|value| !value.is_null() && value.as_str() != Some(""))
+        self.properties
+            .get(name)
+            .filter(|value| !value.is_null() && value.as_str() != Some(""))
     }
 
     /// Accepts properties that other tools write and that change nothing here.
@@ -64,13 +86,20 @@ impl<'a> PropertyReader<'a> {
 
     /// Text that names something, without stray spaces.
     pub fn word(&mut self, name: &'static str) -> Option<String> {
-        self.text(name).map(|text| text.trim().to_owned()).filter(|word| !word.is_empty())
+        self.text(name)
+            .map(|text| text.trim().to_owned())
+            .filter(|word| !word.is_empty())
     }
 
     pub fn flag(&mut self, name: &'static str) -> Option<bool> {
         match self.value(name)? {
             Value::Bool(flag) => Some(*flag),
-            other => match other.to_string().trim_matches(['"', ' ']).to_lowercase().as_str() {
+            other => match other
+                .to_string()
+                .trim_matches(['"', ' '])
+                .to_lowercase()
+                .as_str()
+            {
                 "true" | "yes" | "1" => Some(true),
                 "false" | "no" | "0" => Some(false),
                 _ => self.expected(name, "true or false"),
@@ -78,11 +107,20 @@ impl<'a> PropertyReader<'a> {
         }
     }
 
-    pub fn number<T: TryFrom<i64>>(&mut self, name: &'static str, range: RangeInclusive<i64>) -> Option<T> {
+    pub fn number<T: TryFrom<i64>>(
+        &mut self,
+        name: &'static str,
+        range: RangeInclusive<i64>,
+    ) -> Option<T> {
         let number = Self::integer(self.value(name)?).filter(|number| range.contains(number));
-        number.and_then(|number| T::try_from(number).ok()).or_else(|| {
-            self.expected(name, &format!("a whole number from {} to {}", range.start(), range.end()))
-        })
+        number
+            .and_then(|number| T::try_from(number).ok())
+            .or_else(|| {
+                self.expected(
+                    name,
+                    &format!("a whole number from {} to {}", range.start(), range.end()),
+                )
+            })
     }
 
     /// A whole number, or text that spells one in decimal, `0x` or `$` notation.
@@ -92,21 +130,32 @@ impl<'a> PropertyReader<'a> {
                 Some(digits) => i64::from_str_radix(digits, 16).ok(),
                 None => text.parse().ok(),
             },
-            None => value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64),
+            None => value
+                .as_f64()
+                .filter(|number| number.fract() == 0.0)
+                .map(|number| number as i64),
         }
     }
 
     /// Reports a value of the wrong kind.
     pub fn expected<T>(&mut self, name: &str, what: &str) -> Option<T> {
-        let found = self.properties.get(name).unwrap_or(&Value::Null).to_string();
-        self.add(Diagnostic::error(format!("`{name}` must be {what}, not {found:.60}")));
+        let found = self
+            .properties
+            .get(name)
+            .unwrap_or(&Value::Null)
+            .to_string();
+        self.add(Diagnostic::error(format!(
+            "`{name}` must be {what}, not {found:.60}"
+        )));
         None
     }
 
     /// Reports that a property is missing, unless it is there in a form that is reported anyway.
     pub fn missing(&mut self, name: &'static str, hint: &str) {
         let unreadable = self.value(name).is_some_and(|value| !value.is_string());
-        let misspelt = self.others().any(|(typed, _)| did_you_mean(typed, [name]).is_some());
+        let misspelt = self
+            .others()
+            .any(|(typed, _)| did_you_mean(typed, [name]).is_some());
         if !unreadable && !misspelt {
             self.add(Diagnostic::error(format!("the property `{name}` is missing")).hint(hint));
         }
@@ -121,7 +170,11 @@ impl<'a> PropertyReader<'a> {
 
     /// The properties that were not asked for, apart from the user's own notes.
     pub fn others(&self) -> impl Iterator<Item = (&'a str, &'a Value)> {
-        let named = self.properties.0.iter().map(|(name, value)| (name.as_str(), value));
+        let named = self
+            .properties
+            .0
+            .iter()
+            .map(|(name, value)| (name.as_str(), value));
         named.filter(|(name, _)| !self.asked.contains(name) && !name.starts_with('_'))
     }
 
@@ -131,7 +184,8 @@ impl<'a> PropertyReader<'a> {
             let message = format!("unknown property `{name}`");
             self.add(match did_you_mean(name, self.asked.iter().copied()) {
                 Some(hint) => Diagnostic::error(message).hint(hint),
-                None => Diagnostic::warning(message).hint("start its name with `_` if it is a note of your own"),
+                None => Diagnostic::warning(message)
+                    .hint("start its name with `_` if it is a note of your own"),
             });
         }
     }

@@ -11,9 +11,15 @@ const MAX_NODES: u32 = 1 << 20;
 
 pub(super) fn to_json(source: &str) -> Result<Value, Diagnostic> {
     check_depth(source)?;
-    let options = roxmltree::ParsingOptions { nodes_limit: MAX_NODES, ..Default::default() };
+    let options = roxmltree::ParsingOptions {
+        nodes_limit: MAX_NODES,
+        ..Default::default()
+    };
     // Old versions name a DTD that declares nothing; one with entities stays refused.
-    let options = roxmltree::ParsingOptions { allow_dtd: !source.contains("<!ENTITY"), ..options };
+    let options = roxmltree::ParsingOptions {
+        allow_dtd: !source.contains("<!ENTITY"),
+        ..options
+    };
     let document = roxmltree::Document::parse_with_options(source, options).map_err(|error| {
         Diagnostic::error(format!("not valid XML: {error}"))
             .at(Place::Text(error.pos().row, error.pos().col))
@@ -32,7 +38,13 @@ fn check_depth(source: &str) -> Result<(), Diagnostic> {
     while let Some((_, tag)) = rest.split_once('<') {
         let skipped = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>"), ("!", ">")]
             .into_iter()
-            .find_map(|(open, close)| Some(tag.strip_prefix(open)?.split_once(close).map_or("", |parts| parts.1)));
+            .find_map(|(open, close)| {
+                Some(
+                    tag.strip_prefix(open)?
+                        .split_once(close)
+                        .map_or("", |parts| parts.1),
+                )
+            });
         if let Some(after) = skipped {
             rest = after;
             continue;
@@ -45,7 +57,9 @@ fn check_depth(source: &str) -> Result<(), Diagnostic> {
         }
         if depth > MAX_DEPTH {
             let place = Lines::new(source).place(source.len() - tag.len() - 1);
-            return Err(Diagnostic::error(format!("elements may nest at most {MAX_DEPTH} deep")).at(place));
+            return Err(
+                Diagnostic::error(format!("elements may nest at most {MAX_DEPTH} deep")).at(place),
+            );
         }
         rest = after;
     }
@@ -70,7 +84,9 @@ fn element(node: Node<'_, '_>) -> Value {
     let mut value = attributes(node);
     for child in node.children().filter(Node::is_element) {
         match child.tag_name().name() {
-            "properties" => value["properties"] = elements(child, "property").map(property).collect(),
+            "properties" => {
+                value["properties"] = elements(child, "property").map(property).collect()
+            }
             "image" => value["image"] = child.attribute("source").into(),
             "animation" => value["animation"] = elements(child, "frame").map(attributes).collect(),
             "data" => layer_data(child, &mut value),
@@ -90,11 +106,18 @@ fn element(node: Node<'_, '_>) -> Value {
 }
 
 fn attributes(node: Node<'_, '_>) -> Value {
-    node.attributes().map(|attribute| (attribute.name(), attribute.value())).collect()
+    node.attributes()
+        .map(|attribute| (attribute.name(), attribute.value()))
+        .collect()
 }
 
-fn elements<'a, 'i>(parent: Node<'a, 'i>, name: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {
-    parent.children().filter(move |child| child.has_tag_name(name))
+fn elements<'a, 'i>(
+    parent: Node<'a, 'i>,
+    name: &'static str,
+) -> impl Iterator<Item = Node<'a, 'i>> {
+    parent
+        .children()
+        .filter(move |child| child.has_tag_name(name))
 }
 
 fn push(parent: &mut Value, key: &str, item: Value) {
@@ -113,10 +136,17 @@ fn property_value(node: Node<'_, '_>) -> Value {
     match node.attribute("type") {
         Some("class") => {
             let members = elements(node, "properties").flat_map(|list| elements(list, "property"));
-            let named = members.map(|member| (member.attribute("name").unwrap_or("").to_owned(), property_value(member)));
+            let named = members.map(|member| {
+                (
+                    member.attribute("name").unwrap_or("").to_owned(),
+                    property_value(member),
+                )
+            });
             Value::Object(named.collect::<Map<_, _>>())
         }
-        Some("int" | "float" | "bool" | "object") => serde_json::from_str(text).unwrap_or_else(|_| text.into()),
+        Some("int" | "float" | "bool" | "object") => {
+            serde_json::from_str(text).unwrap_or_else(|_| text.into())
+        }
         _ => text.into(),
     }
 }
@@ -127,7 +157,9 @@ fn layer_data(data: Node<'_, '_>, layer: &mut Value) {
     let cells = |holder: Node<'_, '_>| match data.attribute("encoding") {
         Some(_) => holder.text().unwrap_or("").into(),
         None => {
-            let gids: Vec<&str> = elements(holder, "tile").map(|tile| tile.attribute("gid").unwrap_or("0")).collect();
+            let gids: Vec<&str> = elements(holder, "tile")
+                .map(|tile| tile.attribute("gid").unwrap_or("0"))
+                .collect();
             Value::from(gids.join(","))
         }
     };
