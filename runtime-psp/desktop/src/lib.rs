@@ -5,13 +5,17 @@ pub mod window;
 pub mod shots;
 
 mod file;
+mod hashes;
 mod picture;
 mod raster;
 mod replay;
 mod trace;
+mod wav;
 
 pub use self::file::{ARENA_BYTES, FileSource, open};
+pub use self::hashes::{Fnv, Hashes};
 pub use self::picture::Picture;
 pub use self::raster::Renderer;
-pub use self::replay::{Hashes, replay, save_wav};
-pub use self::trace::{LineError, Trace};
+pub use self::replay::{Audience, RecordError, record, replay};
+pub use self::trace::{LineError, Step, Trace};
+pub use self::wav::WavFile;

@@ -3,8 +3,7 @@
 use std::io;
 use std::path::Path;
 
-const FNV_OFFSET: u64 = 0xcbf2_9ce4_8422_2325;
-const FNV_PRIME: u64 = 0x100_0000_01b3;
+use crate::Fnv;
 
 /// Opaque pixels, row by row.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,10 +28,7 @@ impl Picture {
 
     /// FNV-1a of its RGBA bytes, as a hash file records it.
     pub fn hash(&self) -> u64 {
-        let bytes = self.rgba().iter();
-        bytes.fold(FNV_OFFSET, |hash, &byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME)
-        })
+        Fnv::default().with(self.rgba()).0
     }
 
     /// Writes it as a PNG.

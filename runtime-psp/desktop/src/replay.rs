@@ -1,38 +1,46 @@
-//! Plays a trace into frames and sound, and keeps the frames' hashes.
+//! Plays a tape into a trace, and a trace into frames and sound.
 
-use std::fmt;
-use std::io;
-use std::path::Path;
-
+use vxcook_core::guest::{Cue, Guest, Tape, TapeError};
 use vxcook_core::{Error, Runtime, Source, Surface};
 use vxcook_spec::{Op, TICK_HZ};
 
-use crate::trace::{Step, content_lines};
-use crate::{LineError, Picture, Renderer, Trace};
+use crate::{Picture, Renderer, Step, Trace};
 
-/// Plays a trace and hands over each mark's frame. With `pcm`, it also appends the sound at the
-/// synth's rate, left and right in turn.
-pub fn replay<E: From<Error>>(
+/// Takes what a replay makes.
+pub trait Audience {
+    /// What ends a replay early.
+    type Error: From<Error>;
+
+    /// Takes a mark's frame.
+    fn see(&mut self, mark: &str, picture: &Picture) -> Result<(), Self::Error>;
+
+    /// Whether to make any sound. Frames are the same either way.
+    fn is_listening(&self) -> bool;
+
+    /// Takes a tick's sound at the synth's rate, left and right samples in turn.
+    fn hear(&mut self, samples: &[i16]) -> Result<(), Self::Error>;
+}
+
+/// Plays a trace to its end.
+pub fn replay<A: Audience>(
     trace: &Trace,
     runtime: &mut Runtime<impl Source>,
-    mut pcm: Option<&mut Vec<i16>>,
-    mut on_mark: impl FnMut(&str, &Picture) -> Result<(), E>,
-) -> Result<(), E> {
+    audience: &mut A,
+) -> Result<(), A::Error> {
     let rate = u64::from(runtime.scene().synth().rate());
-    let frames_before = |tick: u64| (tick * rate / u64::from(TICK_HZ)) as usize;
+    let frames_before = |tick: u64| tick * rate / u64::from(TICK_HZ);
     let mut renderer = Renderer::default();
+    let mut samples = Vec::new();
     let mut ticks = 0;
     let mut unfinished = false;
     // A tick ends at its first mark, at the next tick or with the trace.
-    for step in trace.steps.iter().chain([&Step::Tick { buttons: 0 }]) {
+    for step in trace.steps().iter().chain([&Step::Tick { buttons: 0 }]) {
         if unfinished && !matches!(step, Step::Op { .. }) {
-            if let Some(pcm) = &mut pcm {
-                let start = pcm.len();
-                pcm.resize(
-                    start + 2 * (frames_before(ticks + 1) - frames_before(ticks)),
-                    0,
-                );
-                runtime.render_audio(&mut pcm[start..]);
+            if audience.is_listening() {
+                let frames = frames_before(ticks + 1) - frames_before(ticks);
+                samples.resize(2 * frames as usize, 0);
+                runtime.render_audio(&mut samples);
+                audience.hear(&samples)?;
             }
             runtime.tick();
             ticks += 1;
@@ -40,92 +48,48 @@ pub fn replay<E: From<Error>>(
         }
         match step {
             Step::Tick { .. } => unfinished = true,
-            Step::Op {
-                code,
-                numbers,
-                text,
-            } => {
-                if let Some(op) = Op::decode(*code, numbers, text.as_deref()) {
-                    runtime.op(op);
-                }
-            }
-            Step::Mark(name) => on_mark(name, renderer.draw(&runtime.frame()?))?,
+            Step::Op { .. } => step.op().into_iter().for_each(|op| runtime.op(op)),
+            Step::Mark(name) => audience.see(name, renderer.draw(&runtime.frame()?))?,
         }
     }
     Ok(())
 }
 
-/// Writes left and right samples in turn as a 16-bit WAV file.
-pub fn save_wav(path: &Path, pcm: &[i16], rate: u32) -> io::Result<()> {
-    let spec = hound::WavSpec {
-        channels: 2,
-        sample_rate: rate,
-        bits_per_sample: 16,
-        sample_format: hound::SampleFormat::Int,
-    };
-    let write = || {
-        let mut writer = hound::WavWriter::create(path, spec)?;
-        pcm.iter()
-            .try_for_each(|&sample| writer.write_sample(sample))?;
-        writer.finalize()
-    };
-    write().map_err(io::Error::other)
+/// Why a tape did not become a trace.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RecordError {
+    /// The guest could not do what a line says.
+    #[error(transparent)]
+    Tape(#[from] TapeError),
+    /// The tape asks for more than a trace can hold.
+    #[error("{0}")]
+    Limit(String),
 }
 
-/// Each mark's name and its frame's hash. It displays as its own file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Hashes(pub Vec<(String, u64)>);
-
-impl Hashes {
-    /// Reads `NAME HEX` lines.
-    pub fn parse(text: &str) -> Result<Self, LineError> {
-        let entry = |(line, text): (usize, &str)| {
-            let words = text.split_once(char::is_whitespace);
-            let entry = words.and_then(|(name, hex)| {
-                Some((name.into(), u64::from_str_radix(hex.trim(), 16).ok()?))
-            });
-            entry.ok_or_else(|| LineError {
-                line,
-                problem: "a line is a mark's name and its hash in hexadecimal".into(),
-            })
-        };
-        content_lines(text)
-            .map(entry)
-            .collect::<Result<_, _>>()
-            .map(Self)
-    }
-
-    /// A sentence for each mark that is not as `expected`.
-    pub fn differences(&self, expected: &Self) -> Vec<String> {
-        let drawn = self
-            .0
-            .iter()
-            .filter_map(|(name, hash)| match expected.get(name) {
-                Some(wanted) if wanted == *hash => None,
-                Some(wanted) => Some(format!("{name} is {hash:016x}, not {wanted:016x}")),
-                None => Some(format!("{name} has no recorded hash")),
-            });
-        let missed = expected
-            .0
-            .iter()
-            .filter(|(name, _)| self.get(name).is_none());
-        drawn
-            .chain(missed.map(|(name, _)| format!("{name} was never reached")))
-            .collect()
-    }
-
-    fn get(&self, mark: &str) -> Option<u64> {
-        self.0
-            .iter()
-            .find(|(name, _)| name == mark)
-            .map(|entry| entry.1)
+/// Has a guest play a tape, and writes down its buttons, ops and marks.
+pub fn record(mut tape: Tape, mut guest: Guest) -> Result<Trace, RecordError> {
+    let mut trace = Trace::default();
+    loop {
+        // A tick's buttons come before its ops in a trace, but are known only after them.
+        let mut ops = Ops::default();
+        match tape.advance(&mut guest, &mut ops)? {
+            Cue::Tick(buttons) => trace.tick(buttons.into(), ops.0),
+            Cue::Mark(name) => trace.mark(name),
+            Cue::End => return Ok(trace),
+        }
+        .map_err(RecordError::Limit)?;
     }
 }
 
-impl fmt::Display for Hashes {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0
-            .iter()
-            .try_for_each(|(name, hash)| writeln!(f, "{name} {hash:016x}"))
+#[derive(Default)]
+struct Ops(Vec<Step>);
+
+impl Surface for Ops {
+    fn op(&mut self, op: Op<'_>) {
+        self.0.push(op.encode(|code, numbers, text| Step::Op {
+            code,
+            numbers: numbers.into(),
+            text: text.map(String::from),
+        }));
     }
 }

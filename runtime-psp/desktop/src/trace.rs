@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use vxcook_core::Surface;
 use vxcook_spec::{Op, TICK_HZ};
 
 const HEADER: &str = "voxtrace 1";
@@ -13,24 +12,32 @@ const MAX_MARKS: usize = 10_000;
 const MAX_MARK_BYTES: usize = 100;
 const MAX_LINE_BYTES: usize = 16 * 1024;
 
-/// A recording of a guest. As a [`Surface`] it appends ops, and it displays as its own file.
+/// A recording of a guest. It displays as its own file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Trace {
-    pub(crate) steps: Vec<Step>,
+    steps: Vec<Step>,
     ticks: u32,
     marks: BTreeSet<String>,
 }
 
+/// A line of a trace.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Step {
+pub enum Step {
+    /// The start of a tick.
     Tick {
+        /// What the guest was given. A replay does not use them.
         buttons: u32,
     },
+    /// An op, as it was on the wire.
     Op {
+        /// Its number.
         code: u32,
+        /// Its numeric arguments.
         numbers: Vec<i32>,
+        /// The string after them.
         text: Option<String>,
     },
+    /// A frame to draw, and its name.
     Mark(String),
 }
 
@@ -64,14 +71,29 @@ impl Trace {
         Ok(trace)
     }
 
-    /// Starts the next tick.
-    pub fn tick(&mut self, buttons: u32) {
+    /// Its lines, in order.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// How long it is.
+    pub fn ticks(&self) -> u32 {
+        self.ticks
+    }
+
+    /// Starts the next tick with some ops.
+    pub(crate) fn tick(&mut self, buttons: u32, ops: Vec<Step>) -> Result<(), String> {
+        if self.ticks == MAX_TICKS {
+            return Err(format!("a trace can have {MAX_TICKS} ticks at most"));
+        }
         self.steps.push(Step::Tick { buttons });
+        self.steps.extend(ops);
         self.ticks += 1;
+        Ok(())
     }
 
     /// Asks for a frame at the end of this tick, or says why the name will not do.
-    pub fn mark(&mut self, name: &str) -> Result<(), String> {
+    pub(crate) fn mark(&mut self, name: &str) -> Result<(), String> {
         if !is_file_stem(name) {
             return Err(format!(
                 "a mark names a file, so it takes up to {MAX_MARK_BYTES} letters, digits, `-`, `_`, `+` and `.`"
@@ -118,11 +140,7 @@ impl Trace {
         if number::<u32>(tick)? != self.ticks {
             return Err(format!("tick {} should come next", self.ticks));
         }
-        if self.ticks == MAX_TICKS {
-            return Err(format!("a trace can have {MAX_TICKS} ticks at most"));
-        }
-        self.tick(number(buttons)?);
-        Ok(())
+        self.tick(number(buttons)?, Vec::new())
     }
 
     fn read_op(&mut self, numbers: &str, text: Option<String>) -> Result<(), String> {
@@ -140,14 +158,17 @@ impl Trace {
     }
 }
 
-impl Surface for Trace {
-    fn op(&mut self, op: Op<'_>) {
-        let step = op.encode(|code, numbers, text| Step::Op {
-            code,
-            numbers: numbers.into(),
-            text: text.map(String::from),
-        });
-        self.steps.push(step);
+impl Step {
+    /// The op, if it is one that this runtime knows and has all its arguments.
+    pub fn op(&self) -> Option<Op<'_>> {
+        match self {
+            Self::Op {
+                code,
+                numbers,
+                text,
+            } => Op::decode(*code, numbers, text.as_deref()),
+            Self::Tick { .. } | Self::Mark(_) => None,
+        }
     }
 }
 

@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use vxcook_desktop::{Hashes, Picture, Trace};
+use vxcook_core::Source;
+use vxcook_core::game::Game;
+use vxcook_core::guest::{Guest, Tape};
+use vxcook_desktop::{Audience, Hashes, Picture, Trace, WavFile};
 use vxcook_spec::Quality;
 
 const MAX_TEXT_BYTES: u64 = 64 << 20;
@@ -16,9 +19,8 @@ const MAX_TEXT_BYTES: u64 = 64 << 20;
 pub struct Args {
     /// The pak to play
     pak: PathBuf,
-    /// The .vtrace of ops to apply
-    #[arg(long, value_name = "FILE")]
-    trace: PathBuf,
+    #[command(flatten)]
+    script: Script,
     /// The quality rung to draw at
     #[arg(long, default_value = "psp", value_parser = quality_parser())]
     quality: Quality,
@@ -37,6 +39,28 @@ pub struct Args {
     /// The sound's sample rate
     #[arg(long, value_name = "HZ", default_value_t = 44_100, value_parser = clap::value_parser!(u32).range(1_000..=192_000))]
     rate: u32,
+    /// Write the ops that were played here, as a trace
+    #[arg(long, value_name = "FILE")]
+    save_trace: Option<PathBuf>,
+}
+
+/// What to play.
+#[derive(Debug, clap::Args)]
+#[group(required = true, multiple = false)]
+struct Script {
+    /// A .vtrace of ops to apply
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// A .tape for the playtest guest to walk
+    #[arg(long, value_name = "FILE")]
+    tape: Option<PathBuf>,
+}
+
+/// Where a replay's frames and sound go.
+struct Outputs<'a> {
+    hashes: Hashes,
+    shots: Option<&'a Path>,
+    wav: Option<(WavFile, &'a Path)>,
 }
 
 /// Runs the command.
@@ -44,43 +68,86 @@ pub fn run(_context: &crate::Context, args: Args) -> anyhow::Result<()> {
     let mut runtime = vxcook_desktop::open(&args.pak).with_context(|| cannot("read", &args.pak))?;
     runtime.set_quality(args.quality);
     runtime.scene().synth().set_rate(args.rate);
-    let trace =
-        Trace::parse(&read_text(&args.trace)?).with_context(|| cannot("read", &args.trace))?;
-    let expected = args
-        .hashes
-        .as_deref()
-        .filter(|_| args.assert)
-        .map(read_hashes)
-        .transpose()?;
-    create_folders(&args)?;
+    let trace = args.script.read(runtime.source(), &args.pak)?;
+    let recorded = args.hashes.as_deref().filter(|_| args.assert);
+    let expected = recorded.map(read_hashes).transpose()?;
+    prepare_outputs(&args)?;
+    if let Some(path) = &args.save_trace {
+        fs::write(path, trace.to_string()).with_context(|| cannot("write", path))?;
+    }
 
-    let mut hashes = Hashes::default();
-    let mut pcm = Vec::new();
-    let on_mark = |name: &str, picture: &Picture| {
-        hashes.0.push((name.into(), picture.hash()));
-        args.shots
-            .as_ref()
-            .map_or(Ok(()), |folder| save(picture, folder, name))
+    let wav = args.wav.as_deref().map(|path| {
+        let file = WavFile::create(path, args.rate, trace.ticks());
+        anyhow::Ok((file.with_context(|| cannot("write", path))?, path))
+    });
+    let mut outputs = Outputs {
+        hashes: Hashes::default(),
+        shots: args.shots.as_deref(),
+        wav: wav.transpose()?,
     };
-    vxcook_desktop::replay(
-        &trace,
-        &mut runtime,
-        args.wav.as_ref().map(|_| &mut pcm),
-        on_mark,
-    )
-    .with_context(|| cannot("replay", &args.pak))?;
+    vxcook_desktop::replay(&trace, &mut runtime, &mut outputs)
+        .with_context(|| cannot("replay", &args.pak))?;
 
-    if let Some(path) = &args.wav {
-        vxcook_desktop::save_wav(path, &pcm, args.rate).with_context(|| cannot("write", path))?;
+    let Outputs { hashes, wav, .. } = outputs;
+    if let Some((file, path)) = wav {
+        file.finish().with_context(|| cannot("write", path))?;
     }
     match (&args.hashes, expected) {
         (Some(path), Some(expected)) => return compare(&hashes, &expected, path),
         (Some(path), None) => {
-            fs::write(path, hashes.to_string()).with_context(|| cannot("write", path))?
+            fs::write(path, hashes.to_string()).with_context(|| cannot("write", path))?;
         }
         (None, _) => {}
     }
+    if hashes.0.is_empty() && args.shots.is_some() {
+        eprintln!("warning: there is no mark, so no picture was written");
+    }
     Ok(write!(std::io::stdout(), "{hashes}")?)
+}
+
+impl Script {
+    /// The trace, or the one that the tape makes in this pak's world.
+    fn read(&self, source: &mut impl Source, pak: &Path) -> anyhow::Result<Trace> {
+        let path = self.trace.as_ref().or(self.tape.as_ref());
+        let path = path.context("give --trace or --tape")?;
+        let text = read_text(path)?;
+        let unreadable = |other: &str| match path.extension() {
+            Some(ending) if ending.to_string_lossy().ends_with(other) => {
+                format!(
+                    "{}; if it is a {other}, use --{other}",
+                    cannot("read", path)
+                )
+            }
+            _ => cannot("read", path),
+        };
+        if self.trace.is_some() {
+            return Trace::parse(&text).with_context(|| unreadable("tape"));
+        }
+        let tape = Tape::parse(&text).with_context(|| unreadable("trace"))?;
+        let guest = Game::open(source).and_then(|game| Guest::new(game, None));
+        let guest = guest.with_context(|| cannot("play", pak))?;
+        vxcook_desktop::record(tape, guest).with_context(|| cannot("play", path))
+    }
+}
+
+impl Audience for Outputs<'_> {
+    type Error = anyhow::Error;
+
+    fn see(&mut self, mark: &str, picture: &Picture) -> anyhow::Result<()> {
+        self.hashes.0.push((mark.into(), picture.hash()));
+        self.shots
+            .map_or(Ok(()), |folder| save(picture, folder, mark))
+    }
+
+    fn is_listening(&self) -> bool {
+        self.wav.is_some()
+    }
+
+    fn hear(&mut self, samples: &[i16]) -> anyhow::Result<()> {
+        self.wav.as_mut().map_or(Ok(()), |(file, path)| {
+            file.write(samples).with_context(|| cannot("write", path))
+        })
+    }
 }
 
 fn compare(hashes: &Hashes, expected: &Hashes, path: &Path) -> anyhow::Result<()> {
@@ -96,9 +163,26 @@ fn compare(hashes: &Hashes, expected: &Hashes, path: &Path) -> anyhow::Result<()
     Ok(())
 }
 
-fn create_folders(args: &Args) -> anyhow::Result<()> {
-    let files = [&args.hashes, &args.wav].into_iter().flatten();
-    let mut folders = files
+/// Makes the outputs' folders, and refuses an output that would replace an input.
+fn prepare_outputs(args: &Args) -> anyhow::Result<()> {
+    let scripts = [&args.script.trace, &args.script.tape]
+        .into_iter()
+        .flatten();
+    let inputs = scripts.chain([&args.pak]);
+    let inputs: Vec<_> = inputs.filter_map(|path| path.canonicalize().ok()).collect();
+    let files = || {
+        [&args.hashes, &args.wav, &args.save_trace]
+            .into_iter()
+            .flatten()
+    };
+    for file in files() {
+        ensure!(
+            !file.canonicalize().is_ok_and(|path| inputs.contains(&path)),
+            "{} is being played; write to another file",
+            file.display()
+        );
+    }
+    let mut folders = files()
         .filter_map(|file| file.parent())
         .chain(args.shots.as_deref());
     folders.try_for_each(|it| fs::create_dir_all(it).with_context(|| cannot("create", it)))

@@ -40,6 +40,9 @@ pub struct Args {
     /// Draw this pak instead of cooking the project
     #[arg(long, value_name = "FILE")]
     pak: Option<PathBuf>,
+    /// Write MAP-classes.png instead: the flat map, with each tile in the colour of its class
+    #[arg(long, conflicts_with_all = ["at", "pitch", "scale", "quality", "sheet", "pak"])]
+    classes: bool,
 }
 
 /// One picture to make.
@@ -51,6 +54,9 @@ struct Job<'a> {
 
 /// Runs the command.
 pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
+    if args.classes {
+        return crate::classes::paint(context, &args.maps, &args.out);
+    }
     let pak = args.pak.clone().map_or_else(|| context.cooked_pak(), Ok)?;
     let gazetteer = gazetteer(&pak).with_context(|| cannot("read", &pak))?;
     let jobs = jobs(&args, &gazetteer)?;
@@ -76,8 +82,8 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
         save(&contact_sheet(&thumbnails), &args.out, SHEET_NAME)?;
     }
     let count = jobs.len() + usize::from(args.sheet);
-    let plural = if count == 1 { "" } else { "s" };
-    eprintln!("wrote {count} picture{plural} to {}", args.out.display());
+    let pictures = crate::words::count(count, "picture");
+    eprintln!("wrote {pictures} to {}", args.out.display());
     Ok(())
 }
 

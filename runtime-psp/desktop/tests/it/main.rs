@@ -1,0 +1,7 @@
+//! The reader, the core and the renderer together, over small paks made on the spot.
+
+mod damage;
+mod drawing;
+mod sample;
+mod streaming;
+mod traces;
