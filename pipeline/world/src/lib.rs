@@ -8,6 +8,7 @@ mod loader;
 mod names;
 mod paths;
 mod picture;
+mod pokered;
 pub mod profile;
 mod project;
 mod report;

@@ -6,7 +6,7 @@ use anyhow::Context as _;
 use vxcook_import::Import;
 use vxcook_model::Diagnostic;
 use vxcook_world::cartridge::{self, Input, Inputs};
-use vxcook_world::{Disk, File, Files as _};
+use vxcook_world::{CartridgePaths, Disk, File, Files as _, cartridge_paths};
 
 use crate::{Context, report};
 
@@ -32,23 +32,7 @@ pub struct Args {
 
 /// Runs the command.
 pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
-    let variable = |name| {
-        std::env::var_os(name)
-            .filter(|value| !value.is_empty())
-            .map(PathBuf::from)
-    };
-    let rom = args
-        .rom
-        .clone()
-        .or_else(|| variable("VOXELMON_ROM"))
-        .context("there is no ROM to import; name one with --rom")?;
-    let manifest = args.manifest.clone().or_else(|| variable("VOXELMON_G1R"));
-    let manifest = manifest
-        .context("there is no manifest; name one, or a gen1recomp checkout, with --manifest")?;
-    let import = decode(&rom, &manifest, &args).map_err(|error| {
-        let _ = report::report(&[error]);
-        report::Reported
-    })?;
+    let import = decode(&paths(context, &args)?).map_err(|error| shown(&[error]))?;
     // Outside a project, the output goes under the current folder.
     let out = args.out.unwrap_or_else(|| {
         context
@@ -69,17 +53,52 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn decode(rom: &Path, manifest: &Path, args: &Args) -> Result<Import, Diagnostic> {
-    let rom = Loaded::read(rom, "ROM")?;
-    let patches = args
+fn shown(errors: &[Diagnostic]) -> report::Reported {
+    report::report(errors).err().unwrap_or(report::Reported)
+}
+
+/// The flags, completed from the project unless they name another ROM, then from the environment.
+fn paths(context: &Context, args: &Args) -> anyhow::Result<CartridgePaths> {
+    let project = match context.project_dir() {
+        Ok(dir) if args.rom.is_none() => {
+            cartridge_paths(&dir, &Disk).map_err(|errors| shown(&errors))?
+        }
+        _ => None,
+    };
+    let variable = |name| {
+        std::env::var_os(name)
+            .filter(|value| !value.is_empty())
+            .map(PathBuf::from)
+    };
+    let mut paths = match project {
+        Some(paths) => paths,
+        None => CartridgePaths {
+            rom: (args.rom.clone().or_else(|| variable("VOXELMON_ROM")))
+                .context("there is no ROM to import; name one with --rom")?,
+            manifest: (args.manifest.clone().or_else(|| variable("VOXELMON_G1R"))).context(
+                "there is no manifest; name one, or a gen1recomp checkout, with --manifest",
+            )?,
+            patches: Vec::new(),
+            symbols: None,
+        },
+    };
+    paths.manifest = args.manifest.clone().unwrap_or(paths.manifest);
+    paths.patches.extend_from_slice(&args.patches);
+    paths.symbols = args.symbols.clone().or(paths.symbols);
+    Ok(paths)
+}
+
+fn decode(paths: &CartridgePaths) -> Result<Import, Diagnostic> {
+    let rom = Loaded::read(&paths.rom, "ROM")?;
+    let patches = paths
         .patches
         .iter()
         .map(|path| Loaded::read(path, "patch"))
         .collect::<Result<Vec<_>, _>>()?;
     let patches: Vec<Input> = patches.iter().map(Loaded::input).collect();
-    let manifest = cartridge::find_manifest(&Disk, rom.input(), &patches, manifest)?;
+    let manifest = cartridge::find_manifest(&Disk, rom.input(), &patches, &paths.manifest)?;
     let manifest = Loaded::read(&manifest, "manifest")?;
-    let symbols = args
+    let symbols = paths
         .symbols
         .as_deref()
         .map(|path| Loaded::read(path, ".sym file"))

@@ -181,3 +181,95 @@ fn convert(mut import: Import) -> Result<Cartridge, Diagnostic> {
         sprite_table,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use vxcook_import::test_cartridge::TestCartridge;
+
+    use super::*;
+
+    fn world(test: &TestCartridge) -> Result<World, Diagnostic> {
+        let rom = Input {
+            path: Path::new("game.gb"),
+            bytes: &test.rom,
+        };
+        let manifest = Input {
+            path: Path::new("game.json"),
+            bytes: test.manifest.as_bytes(),
+        };
+        Ok(read(&Inputs {
+            rom,
+            patches: &[],
+            manifest,
+            symbols: None,
+        })?
+        .world)
+    }
+
+    #[test]
+    fn what_the_games_keep_in_code_becomes_data() {
+        let world = world(&TestCartridge::build()).unwrap();
+        let (overworld, shed) = (&world.tilesets["OVERWORLD"], &world.tilesets["SHED"]);
+        assert_eq!(
+            (
+                overworld.outdoor,
+                overworld.flower,
+                overworld.animations.len()
+            ),
+            (true, Some(3), 2)
+        );
+        assert_eq!(
+            (shed.outdoor, shed.flower, shed.animations.len()),
+            (false, None, 0)
+        );
+        assert_eq!(
+            (shed.tiles[61][7], shed.tiles[62][7]),
+            ([0, 0, 1, 1, 2, 2, 3, 3], [0; 8])
+        );
+        assert_eq!(overworld.cuttable_blocks, [3].into());
+        assert_eq!(world.game.player_sheet.as_deref(), Some("sailor"));
+        assert_eq!(world.art.species["LIMPET"].back.as_deref(), Some("limpetb"));
+        assert!(
+            world.game.tables["pokemon"].contains("LIMPET")
+                && !world.game.tables["pokemon"].contains(".png")
+        );
+    }
+
+    #[test]
+    fn a_block_beyond_the_manifests_count_is_refused() {
+        let mut test = TestCartridge::build();
+        test.manifest = test
+            .manifest
+            .replace(r#""blockCount": 5"#, r#""blockCount": 4"#);
+        let error = world(&test).unwrap_err();
+        assert_eq!(
+            (error.file, error.place),
+            (Some("game.json".into()), Some(Place::Block(1, 1)))
+        );
+    }
+
+    #[test]
+    fn a_manifest_is_picked_by_the_roms_sha1() {
+        let (test, folder) = (TestCartridge::build(), tempfile::tempdir().unwrap());
+        let find = || {
+            find_manifest(
+                &crate::Disk,
+                Input {
+                    path: Path::new("game.gb"),
+                    bytes: &test.rom,
+                },
+                &[],
+                folder.path(),
+            )
+        };
+        std::fs::write(folder.path().join("a.json"), r#"{"romSha1": "00"}"#).unwrap();
+        assert!(
+            find()
+                .unwrap_err()
+                .message
+                .contains("no manifest for this ROM")
+        );
+        std::fs::write(folder.path().join("b.json"), &test.manifest).unwrap();
+        assert_eq!(find(), Ok(folder.path().join("b.json")));
+    }
+}

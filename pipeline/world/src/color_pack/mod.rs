@@ -1,6 +1,8 @@
 //! The colour pack: RED++'s colour for each tile, sprite and picture.
 
 mod file;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -20,7 +20,7 @@ use crate::source::colors::{self, ColorsFile};
 use crate::source::game::{self, GameFile};
 use crate::source::map::{self, MapFile};
 use crate::source::sheet::{self, Sheet};
-use crate::{CartridgePaths, File, Files, files, names, sound};
+use crate::{CartridgePaths, File, Files, files, names, pokered, sound};
 
 /// A file and what was made of it.
 pub(super) type Parsed<T> = (PathBuf, Arc<Outcome<T>>);
@@ -148,18 +148,8 @@ impl BaseReaders {
         let key = sources.pokered.clone().zip(cartridge.clone().map(Same));
         let tree = imported.and_then(|imported| {
             self.tree.one(key, files, |(root, _), files| {
-                let (world, origins, diagnostics) = (
-                    imported.cartridge.world.clone(),
-                    Origins::default(),
-                    vec![files::unreadable(
-                        root,
-                        "the pokered tree",
-                        &files
-                            .list(root)
-                            .err()
-                            .unwrap_or(std::io::ErrorKind::Unsupported.into()),
-                    )],
-                );
+                let (world, origins, diagnostics) =
+                    pokered::overlay(files, root, &imported.cartridge.world);
                 let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
                 Outcome {
                     value: is_sound.then(|| (world, ahead_of(origins, &imported.origins))),
