@@ -9,6 +9,7 @@ use vxcook_desktop::window::{self, Options, Report, Update};
 use vxcook_spec::Quality;
 
 use super::replay::{cannot, quality_parser};
+use crate::report::{printable, say};
 
 /// The arguments of `vxcook play`.
 #[derive(Debug, clap::Args)]
@@ -52,14 +53,20 @@ impl View {
 
 /// Runs the command.
 pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
+    window::check_display()?;
     let pak = args.pak.map_or_else(|| context.cooked_pak(), Ok)?;
     let source = FileSource::open(&pak).with_context(|| cannot("read", &pak))?;
     let (sender, updates) = mpsc::channel();
     _ = sender.send(Update::Pak(Box::new(source)));
     let report = |report| match report {
-        Report::Presented => eprintln!("{}", window::KEYS),
-        Report::Warning(text) => eprintln!("warning: {text}"),
+        Report::Presented => say(format_args!("{}", window::KEYS)),
+        Report::Warning(text) => warn(&text),
     };
     window::run(&args.view.options(args.map), &updates, report)
         .with_context(|| cannot("play", &pak))
+}
+
+/// Shows a warning from the window on the terminal.
+pub fn warn(text: &str) {
+    say(format_args!("warning: {}", printable(text)));
 }

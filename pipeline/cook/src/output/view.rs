@@ -3,22 +3,59 @@
 use std::io;
 use std::sync::Arc;
 
-use vxcook_cache::Cache;
+use vxcook_cache::{Blob, Cache};
 use vxcook_spec::pak::{Source, SourceError};
 use vxcook_voxelize::pak::{Content, Layout};
 
 use crate::queries::to_cache;
 
+/// How many blobs a [`Source`] keeps: more than one view has chunks.
+const KEPT_BLOBS: usize = 48;
+
 /// A pak that can be read before, or without, writing its file.
-#[derive(Clone)]
 pub struct PakView {
     layout: Arc<Layout>,
     cache: Arc<Cache>,
+    recent: Recent,
+}
+
+/// The blobs read last, the newest at the end. A blob is verified whole, but read in parts.
+struct Recent {
+    blobs: Vec<(Blob, Vec<u8>)>,
+    most: usize,
+}
+
+impl Recent {
+    fn keeping(most: usize) -> Self {
+        Self {
+            blobs: Vec::new(),
+            most,
+        }
+    }
+
+    fn get(&mut self, blob: Blob, cache: &Cache) -> Option<&[u8]> {
+        let bytes = match self.blobs.iter().rposition(|(known, _)| *known == blob) {
+            Some(place) => self.blobs.remove(place).1,
+            None => {
+                let oldest = (self.blobs.len() >= self.most).then(|| self.blobs.remove(0).1);
+                let mut bytes = oldest.unwrap_or_default();
+                bytes.resize(blob.len as usize, 0);
+                cache.read(&blob, &mut bytes).ok()?;
+                bytes
+            }
+        };
+        self.blobs.push((blob, bytes));
+        self.blobs.last().map(|(_, bytes)| bytes.as_slice())
+    }
 }
 
 impl PakView {
     pub(crate) fn new(layout: Arc<Layout>, cache: Arc<Cache>) -> Self {
-        Self { layout, cache }
+        Self {
+            layout,
+            cache,
+            recent: Recent::keeping(KEPT_BLOBS),
+        }
     }
 
     /// The pak's length in bytes.
@@ -32,13 +69,16 @@ impl PakView {
     /// If the range is not inside the pak, or the cache has lost part of it. Every blob of the
     /// range is still tried, so the cache learns of all the damage at once.
     pub fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()> {
+        self.read_with(&mut Recent::keeping(1), offset, into)
+    }
+
+    fn read_with(&self, recent: &mut Recent, offset: u64, into: &mut [u8]) -> io::Result<()> {
         let end = (offset
             .checked_add(into.len() as u64)
             .filter(|&end| end <= self.size()))
         .ok_or(io::ErrorKind::UnexpectedEof)?;
         let pieces = &self.layout.pieces;
         let first = pieces.partition_point(|piece| piece.end() <= offset);
-        let mut whole_blob = Vec::new();
         let mut filled = 0;
         let mut intact = true;
         for piece in pieces[first..]
@@ -57,17 +97,12 @@ impl PakView {
                 Content::Stored(blob, _) if blob.len as usize == len => {
                     intact &= self.cache.read(&to_cache(*blob), part).is_ok();
                 }
-                // A blob is verified whole, so a part of one takes a detour.
-                Content::Stored(blob, range) => {
-                    if whole_blob.len() < blob.len as usize {
-                        whole_blob.resize(blob.len as usize, 0);
+                Content::Stored(blob, range) => match recent.get(to_cache(*blob), &self.cache) {
+                    Some(whole) => {
+                        part.copy_from_slice(&whole[range.start as usize + skip..][..len]);
                     }
-                    intact &= self
-                        .cache
-                        .read(&to_cache(*blob), &mut whole_blob[..blob.len as usize])
-                        .is_ok();
-                    part.copy_from_slice(&whole_blob[range.start as usize + skip..][..len]);
-                }
+                    None => intact = false,
+                },
             }
         }
         into[filled..].fill(0);
@@ -85,7 +120,16 @@ impl Source for PakView {
     }
 
     fn read_at(&mut self, offset: u64, into: &mut [u8]) -> Result<(), SourceError> {
-        Self::read_at(self, offset, into).map_err(|error| SourceError(error.to_string()))
+        let mut recent = std::mem::replace(&mut self.recent, Recent::keeping(0));
+        let read = self.read_with(&mut recent, offset, into);
+        self.recent = recent;
+        read.map_err(|error| SourceError(error.to_string()))
+    }
+}
+
+impl Clone for PakView {
+    fn clone(&self) -> Self {
+        Self::new(Arc::clone(&self.layout), Arc::clone(&self.cache))
     }
 }
 

@@ -100,6 +100,7 @@ pub fn run(
     updates: &Receiver<Update>,
     mut report: impl FnMut(Report),
 ) -> Result<(), Error> {
+    check_display()?;
     let mut session = loop {
         match updates.recv() {
             Ok(Update::Pak(source)) => break Session::open(source, options)?,
@@ -120,8 +121,9 @@ pub fn run(
 
     let mut next_tick = Instant::now();
     let mut title = String::new();
+    let mut woken_by = None;
     while window.is_open() {
-        for update in updates.try_iter() {
+        for update in woken_by.take().into_iter().chain(updates.try_iter()) {
             match update {
                 Update::Pak(source) => session.swap(source),
                 Update::Error(text) => session.show_error(text),
@@ -148,17 +150,33 @@ pub fn run(
             keyboard.release_all();
         }
         session.take_reports().for_each(&mut report);
-        std::thread::sleep(next_tick.saturating_duration_since(Instant::now()));
+        woken_by = rest_until(next_tick, updates);
     }
     Ok(())
 }
 
-fn open(scale: u8) -> Result<Window, Error> {
+/// Sleeps until `deadline`, or until there is an update, which should not wait for a tick.
+fn rest_until(deadline: Instant, updates: &Receiver<Update>) -> Option<Update> {
+    let left = || deadline.saturating_duration_since(Instant::now());
+    let update = updates.recv_timeout(left()).ok();
+    if update.is_none() {
+        // With no sender left, the wait above ends at once.
+        std::thread::sleep(left());
+    }
+    update
+}
+
+/// Fails at once where there can be no window, before a caller spends time on a cook.
+pub fn check_display() -> Result<(), Error> {
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
         return Err(Error::Display(
             "there is no display, as DISPLAY is not set".into(),
         ));
     }
+    Ok(())
+}
+
+fn open(scale: u8) -> Result<Window, Error> {
     let scale = usize::from(scale.clamp(1, 8));
     let options = WindowOptions {
         resize: true,

@@ -1,6 +1,7 @@
 //! `vxcook cook`.
 
 mod outcome;
+mod preview;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -10,6 +11,7 @@ use anyhow::Context as _;
 use clap::builder::FalseyValueParser;
 use vxcook_cook::{Changes, Cooker, Options, Shard};
 
+use super::play::View;
 use crate::Context;
 use crate::progress::{self, Progress};
 use outcome::Printer;
@@ -74,6 +76,9 @@ pub struct Args {
     /// Cook share I of N into the cache, and write no pak
     #[arg(long, help_heading = "Cache", value_name = "I/N")]
     shard: Option<Shard>,
+
+    #[command(flatten)]
+    view: View,
 }
 
 /// Runs the command.
@@ -86,7 +91,10 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
     let progress = Progress::new();
     progress::catch_interrupts();
 
-    if args.watch || args.play.is_some() || args.poll.is_some() {
+    if let Some(map) = args.play {
+        return preview::run(cooker, changes, printer, &args.view.options(map));
+    }
+    if args.watch || args.poll.is_some() {
         vxcook_cook::watch(&mut cooker, changes, &progress, |outcome| {
             progress.clear();
             printer.while_watching(outcome);
