@@ -3,6 +3,7 @@
 pub mod cartridge;
 pub mod color_pack;
 pub mod data;
+pub mod eject;
 mod files;
 mod loader;
 mod names;
@@ -15,9 +16,11 @@ mod report;
 mod settings;
 pub mod sound;
 mod source;
+mod staged;
 mod text;
 mod tiled;
 
 pub use files::{DirEntry, Disk, File, Files};
 pub use loader::{Loaded, Loader};
 pub use project::{CartridgePaths, Project, PspSettings, cartridge_paths};
+pub use staged::Staged;

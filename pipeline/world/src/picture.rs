@@ -4,13 +4,16 @@ use std::collections::BTreeSet;
 use std::io::Cursor;
 use std::path::Path;
 
-use vxcook_model::{Bitmap, Diagnostic, Place, Rgb, Tile};
+use vxcook_model::{Bitmap, Diagnostic, Palette, Place, Rgb, Tile};
 
 use crate::report::Report;
 use crate::{Files, files};
 
 /// The longest side of a picture, which is the PSP's largest texture.
 const MAX_SIDE: u32 = 512;
+
+/// The grey of each shade.
+pub(crate) const GREYS: Palette = [[0xff; 3], [0xaa; 3], [0x55; 3], [0; 3]];
 
 /// Marks tiles that lie beyond the real sheet in a gen1recomp workspace.
 fn is_padding([red, green, blue]: Rgb) -> bool {
@@ -154,14 +157,16 @@ pub(crate) fn tile_at(bitmap: &Bitmap, x: usize, y: usize) -> Tile {
     })
 }
 
-/// Encodes 8-bit RGBA pixels, row by row.
-pub(crate) fn encode(width: usize, pixels: &[[u8; 4]]) -> Vec<u8> {
+/// Encodes pixels, row by row, with a keyword and its text if there is one.
+pub(crate) fn encode(width: usize, pixels: &[Rgb], text: Option<(&str, &str)>) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width as u32, (pixels.len() / width) as u32);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_image_data(pixels.as_flattened()))
-        .expect("a picture of whole rows can be written to memory");
+    encoder.set_color(png::ColorType::Rgb);
+    text.map_or(Ok(()), |(key, text)| {
+        encoder.add_text_chunk(key.into(), text.into())
+    })
+    .and_then(|()| encoder.write_header())
+    .and_then(|mut writer| writer.write_image_data(pixels.as_flattened()))
+    .expect("a picture of whole rows can be written to memory");
     bytes
 }

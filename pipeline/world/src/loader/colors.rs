@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use vxcook_model::{ColorPack, Colors, Diagnostic, Palette, TilesetColors};
+use vxcook_model::{ColorPack, Colors, Diagnostic, TilesetColors};
 
 use super::Draft;
 use super::reading::Read;
 use crate::color_pack;
+use crate::picture::GREYS;
 use crate::report::{Report, suggest};
 use crate::source::colors::{ColorsFile, GROUPS, Group, MapEntry};
 
-const GREYS: Palette = [[0xff; 3], [0xaa; 3], [0x55; 3], [0; 3]];
 /// The group whose middle colours a map can replace.
 const ROOF: &str = "roof";
 

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use vxcook_model::{Diagnostic, Origins, World};
 
-pub(crate) use self::game::ledges_of;
+pub(crate) use self::game::{Hop, ledges_of};
 use self::layout::Layout;
 use self::reading::{Read, Readers};
 use crate::project::{ProjectFile, Sources};

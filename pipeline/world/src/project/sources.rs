@@ -6,7 +6,8 @@ use vxcook_model::Diagnostic;
 
 use super::Project;
 use super::file::{CartridgeTable, Choice, ProjectFile};
-use crate::Files;
+use crate::cartridge::{self, Input};
+use crate::{Files, files};
 
 /// The files that make up a project's cartridge.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +20,24 @@ pub struct CartridgePaths {
     pub manifest: PathBuf,
     /// The `.sym` file of a rebuilt ROM.
     pub symbols: Option<PathBuf>,
+}
+
+impl CartridgePaths {
+    /// The manifest's own file, which in a folder is picked by the patched ROM's SHA-1.
+    pub fn pick_manifest(&self, files: &dyn Files) -> Result<PathBuf, Diagnostic> {
+        let rom = files::require(files, &self.rom, "the ROM")?;
+        let patches = (self.patches.iter()).map(|path| files::require(files, path, "the patch"));
+        let patches = patches.collect::<Result<Vec<_>, _>>()?;
+        let patches = self.patches.iter().zip(&patches).map(|(path, file)| Input {
+            path,
+            bytes: &file.bytes,
+        });
+        let rom = Input {
+            path: &self.rom,
+            bytes: &rom.bytes,
+        };
+        cartridge::find_manifest(files, rom, &patches.collect::<Vec<_>>(), &self.manifest)
+    }
 }
 
 /// The files of the cartridge that the project in `project_dir` builds on, if it has one.

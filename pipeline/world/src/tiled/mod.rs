@@ -14,7 +14,7 @@ use serde_json::Value;
 use vxcook_model::Diagnostic;
 
 use self::document::{list, number, text};
-pub(crate) use self::layer::{Cell, Grid};
+pub(crate) use self::layer::Grid;
 pub(crate) use self::properties::{Properties, PropertyReader};
 use crate::{Files, names, paths};
 

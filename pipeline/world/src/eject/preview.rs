@@ -1,0 +1,122 @@
+//! Pictures of a tileset's blocks, which Tiled paints maps with and no cook reads.
+
+use std::fs;
+use std::io::{self, Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use vxcook_model::{Diagnostic, Digest, Origins, Palette, Rgb, Tileset, TilesetColors, World};
+
+use super::tileset::{BLOCKS_PER_ROW, tile_at};
+use super::{Ejected, own_file};
+use crate::{Files, Staged, picture};
+
+/// The PNG text that holds the hash of the pixels as they were drawn here.
+const SEAL: &str = "vxcook preview";
+/// What lies past the last block.
+const BLANK: Rgb = [0x80; 3];
+
+pub(super) fn path(tileset: &str, extension: &str) -> PathBuf {
+    format!("tilesets/blocks_{tileset}.{extension}").into()
+}
+
+/// The tilesets that have a picture, a file in the project, or a map in it.
+pub(super) fn wanted<'a>(world: &'a World, origins: &Origins, staged: &Staged) -> Vec<&'a Tileset> {
+    let is_wanted = |tileset: &&Tileset| {
+        let paths = origins.tilesets.get(&tileset.id);
+        let mut maps = world.maps.values().filter(|map| map.tileset == tileset.id);
+        staged.is_taken(path(&tileset.id, "png"))
+            || (own_file(paths, "tilesets").or(own_file(paths, "blocksets"))).is_some()
+            || maps.any(|map| own_file(origins.maps.get(&map.id), "maps").is_some())
+    };
+    let tilesets = world.tilesets.values().map(|tileset| &**tileset);
+    tilesets.filter(is_wanted).collect()
+}
+
+pub(super) fn png(world: &World, tileset: &Tileset) -> Vec<u8> {
+    let pixels = draw(world, tileset);
+    let seal = Digest::of_bytes(pixels.as_flattened()).to_string();
+    picture::encode(BLOCKS_PER_ROW * 32, &pixels, Some((SEAL, &seal)))
+}
+
+fn draw(world: &World, tileset: &Tileset) -> Vec<Rgb> {
+    let palettes = palettes(world, &tileset.id);
+    let width = BLOCKS_PER_ROW * 32;
+    let height = tileset.blocks.len().div_ceil(BLOCKS_PER_ROW).max(1) * 32;
+    let pixels = (0..width * height).map(|at| {
+        let (x, y) = (at % width, at / width);
+        tile_at(tileset, x / 8, y / 8).map_or(BLANK, |tile| {
+            palettes[usize::from(tile)][usize::from(tileset.tile(tile)[y % 8][x % 8])]
+        })
+    });
+    pixels.collect()
+}
+
+/// The colours that each tile wears on the tileset's first map.
+fn palettes(world: &World, tileset: &str) -> [Palette; 256] {
+    let colors = &world.colors;
+    let maps = world.maps.values().filter(|map| map.tileset == tileset);
+    let first = maps.min_by_key(|map| map.index).map(|map| &map.id);
+    let pack = colors.pack.as_ref();
+    let Some(own) = pack.and_then(|pack| pack.tilesets.get(tileset)) else {
+        let position = first.and_then(|map| colors.map_palettes.get(map));
+        let screen = colors.screen_palettes.get(position.copied().unwrap_or(0));
+        return [screen.map_or(picture::GREYS, |(_, palette)| *palette); 256];
+    };
+    let roof = pack.and_then(|pack| pack.maps.get(first?)?.roof);
+    std::array::from_fn(|tile| {
+        let group = own.groups.get(&(tile as u8)).copied();
+        let group = group.unwrap_or(TilesetColors::DEFAULT_GROUP);
+        let mut palette = own.palettes[usize::from(group)];
+        if let Some(roof) = roof.filter(|_| own.roof_group == Some(group)) {
+            palette[1..3].copy_from_slice(&roof);
+        }
+        palette
+    })
+}
+
+/// Draws again each stale picture that nobody else has drawn or painted on.
+pub(super) fn refresh(root: &Path, world: &World, ejected: &mut Ejected) -> Result<(), Diagnostic> {
+    let project = Staged::new(root);
+    for tileset in world.tilesets.values() {
+        let path = path(&tileset.id, "png");
+        let Ok(file) = project.read(&path) else {
+            continue;
+        };
+        match sealed_pixels(&file.bytes).filter(|_| project.is_inside(&path)) {
+            Some(pixels) if pixels == draw(world, tileset).as_flattened() => {}
+            Some(_) => {
+                replace(&root.join(&path), &png(world, tileset)).map_err(|error| {
+                    Diagnostic::error(format!("cannot write the file: {error}")).in_file(&path)
+                })?;
+                ejected.written.push(path);
+            }
+            None => ejected.notes.push(format!(
+                "Kept {}, which another program saved; delete it to have it drawn again",
+                path.display()
+            )),
+        }
+    }
+    Ok(())
+}
+
+/// A picture's samples, if they are still those that its seal was made of.
+fn sealed_pixels(bytes: &[u8]) -> Option<Vec<u8>> {
+    const MAX_SAMPLES: usize = 256 * 32 * 32 * 3;
+    let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
+    let texts = &reader.info().uncompressed_latin1_text;
+    let seal = texts.iter().find(|text| text.keyword == SEAL)?.text.clone();
+    let mut samples = vec![0; reader.output_buffer_size().filter(|&n| n <= MAX_SAMPLES)?];
+    reader.next_frame(&mut samples).ok()?;
+    (Digest::of_bytes(&samples).to_string() == seal).then_some(samples)
+}
+
+/// By renaming, so that an open Tiled never sees half a picture and no link is followed.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
+    let mut file = fs::File::create_new(&draft)?;
+    let written = file.write_all(bytes);
+    drop(file);
+    written
+        .and_then(|()| fs::rename(&draft, path))
+        .inspect_err(|_| drop(fs::remove_file(&draft)))
+}
