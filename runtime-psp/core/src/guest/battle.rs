@@ -14,7 +14,10 @@ use crate::game::{Cell, Game, Map, Species};
 /// An arena is looked for this many cells around the player.
 const SEARCH: i32 = 16;
 const RAISE_SPEED: i32 = 4;
-const ZOOMS: [i32; 3] = [FRACTION_ONE, FRACTION_ONE * 3 / 2, FRACTION_ONE * 5 / 8];
+/// The first shows both pictures whole, which the rig's own zoom does not.
+const ZOOMS: [i32; 3] = [FRACTION_ONE * 5 / 8, FRACTION_ONE, FRACTION_ONE * 3 / 2];
+/// High enough to see over the trees and walls between the eye and the arena.
+const FIRST_RAISE: i32 = FRACTION_ONE * 5 / 16;
 
 #[derive(Clone, Copy, Debug)]
 struct Shape {
@@ -73,11 +76,11 @@ impl Battle {
             map: field.map.number,
             corner,
             shape,
-            wide_lens: !field.map.outdoor,
+            wide_lens: false,
             species,
             enemy,
             orbit: 0,
-            raise: 0,
+            raise: FIRST_RAISE,
             zoom: 0,
         })
     }

@@ -139,9 +139,8 @@ pub fn run(
         for _ in 0..ticks_due(&mut next_tick, Instant::now()).max(1) {
             session.tick(keyboard.take_buttons());
         }
-        if title != session.map() {
-            title = session.map().into();
-            window.set_title(&format!("{} - vxcook", title.replace(char::is_control, "")));
+        if std::mem::replace(&mut title, session.title()) != title {
+            window.set_title(&title);
         }
         window
             .update_with_buffer(session.draw(), WIDTH, HEIGHT)

@@ -60,8 +60,10 @@ impl Session {
         }
     }
 
-    pub fn map(&self) -> &str {
-        self.guest.position().0
+    /// The window's title, which gives the cell in the numbers that warps and signs use.
+    pub fn title(&self) -> String {
+        let (map, [x, y]) = self.guest.position();
+        format!("{} {x},{y} - vxcook", map.replace(char::is_control, ""))
     }
 
     /// Plays on in a new pak, or in the old one if the new one cannot be read.
