@@ -1,25 +1,25 @@
 //! The driver: load, bring the queries up to date, write the pak.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
 use vxcook_cache::{Cache, Key, RemoteOptions};
-use vxcook_model::{Diagnostic, Digest, Origins, Severity, World, did_you_mean};
-use vxcook_world::{Loaded, Loader, Project};
+use vxcook_model::{Diagnostic, Digest};
+use vxcook_world::{Loader, Project};
 
 use crate::database::{Database, Db, Shared};
 use crate::explain::{self, Basis};
 use crate::inputs::Inputs;
-use crate::lock::{self, Lock};
-use crate::options::Settings;
-use crate::output::{self, PakView, WriteError, Written};
+use crate::job::Job;
+use crate::lock::Lock;
+use crate::output::{PakView, Written};
 use crate::report::{Entries, Journal, Units};
 use crate::schedule::{self, Schedule};
+use crate::selection::select_maps;
 use crate::sources::{Seen, Sources, changes};
 use crate::stamp::Stamp;
-use crate::{Failure, Observer, Options, Report, budget, queries};
+use crate::{Failure, Observer, Options, Report, budget, deliver, queries};
 
 /// How often a cook starts over after finding the cache damaged, before it does without it.
 const REPAIRS: usize = 2;
@@ -49,18 +49,6 @@ struct State {
 struct Finished {
     basis: Basis,
     layout: Option<(std::sync::Weak<vxcook_voxelize::pak::Layout>, Written)>,
-}
-
-/// One cook's world, as loaded.
-struct Job {
-    world: World,
-    origins: Origins,
-    project: Project,
-    settings: Settings,
-    /// The lock that `--locked` has to reproduce.
-    locked: Option<Lock>,
-    /// What is wrong with the input so far.
-    diagnostics: Vec<Diagnostic>,
 }
 
 /// What one attempt made.
@@ -131,8 +119,7 @@ impl Cooker {
             self.run(&mut job, observer, started)
                 .map_err(|mut failure| {
                     if !failure.cancelled {
-                        failure.diagnostics.append(&mut job.diagnostics);
-                        tidy(&mut failure.diagnostics, &job.origins);
+                        failure.diagnostics = job.conclude(failure.diagnostics);
                     }
                     failure
                 })
@@ -155,27 +142,9 @@ impl Cooker {
     fn load(&mut self) -> Result<Job, Failure> {
         let _span = tracing::info_span!("load").entered();
         self.sources.begin();
-        let Loaded {
-            world,
-            project,
-            origins,
-            mut diagnostics,
-            ..
-        } = self.loader.load(Path::new(""), &self.sources);
+        let loaded = self.loader.load(Path::new(""), &self.sources);
         self.seen = self.sources.seen();
-        let Some(world) = world else {
-            tidy(&mut diagnostics, &origins);
-            return Err(diagnostics.into());
-        };
-        let settings = self.options.settings_for(&project);
-        Ok(Job {
-            world,
-            origins,
-            project,
-            settings,
-            locked: None,
-            diagnostics,
-        })
+        Job::new(loaded, &self.options)
     }
 
     fn run(
@@ -184,7 +153,7 @@ impl Cooker {
         observer: &dyn Observer,
         started: Instant,
     ) -> Result<Report, Failure> {
-        self.refuse_to_overwrite_a_source()?;
+        deliver::refuse_to_overwrite_a_source(&self.options, &self.seen)?;
         let basis = Basis::new(&job.settings, self.seen.digests());
         let lock = Lock::new(&job.settings, &basis.files);
         if self.options.locked {
@@ -208,10 +177,16 @@ impl Cooker {
             made.files.map(|[pak, _]| pak),
             started,
         );
-        report.diagnostics = std::mem::take(&mut job.diagnostics);
-        tidy(&mut report.diagnostics, &job.origins);
+        report.diagnostics = job.conclude(Vec::new());
         if let Some(files) = made.files {
-            self.record_outputs(lock, files, made.units, &mut report);
+            deliver::record(
+                &self.options,
+                &self.seen,
+                lock,
+                files,
+                made.units,
+                &mut report,
+            );
         }
         let before = self.last.take();
         if let Some(before) = &before {
@@ -302,9 +277,7 @@ impl Cooker {
             .inputs
             .sync(&mut state.db, &job.world, &cooked, &job.settings);
         let db = &state.db;
-        let deny_warnings = self.options.deny_warnings || job.project.deny_warnings;
-        job.diagnostics.extend(schedule::measure(db));
-        check(&mut job.diagnostics, deny_warnings)?;
+        job.check(schedule::measure(db))?;
 
         let maps = schedule::share(db, self.options.shard);
         state
@@ -327,15 +300,14 @@ impl Cooker {
         let layout = queries::layout(db).clone()?;
         let view = PakView::new(Arc::clone(&layout), Arc::clone(&db.shared().cache));
         schedule::cost(db, &maps);
-        job.diagnostics
-            .extend(budget::check(db, &view, &job.project.psp));
-        check(&mut job.diagnostics, deny_warnings)?;
+        job.check(budget::check(db, &view, &job.project.psp))?;
         observer.laid_out(&view);
         let unchanged = (self.last.as_ref().and_then(|last| last.layout.clone()))
             .filter(|(written, _)| written.as_ptr() == Arc::as_ptr(&layout))
             .and_then(|(_, mut pak)| pak.is_intact(&self.options.out).then_some(pak));
-        let Some(files) = self.write(&view, queries::gamedata(db), unchanged, job, observer)?
-        else {
+        let (out, gamedata) = (&self.options.out, queries::gamedata(db));
+        let locked = job.locked.as_ref();
+        let Some(files) = deliver::write(out, &view, gamedata, unchanged, locked, observer)? else {
             return Ok(None);
         };
         let (keys, units) = schedule::tally(db, &maps);
@@ -344,80 +316,6 @@ impl Cooker {
             units,
             files: Some(files),
         }))
-    }
-
-    /// Writes the pak, unless it is `unchanged`, and `gamedata.json`. `None` if the cache is damaged.
-    fn write(
-        &self,
-        pak: &PakView,
-        gamedata: &[u8],
-        unchanged: Option<Written>,
-        job: &Job,
-        observer: &dyn Observer,
-    ) -> Result<Option<[Written; 2]>, Failure> {
-        let out = &self.options.out;
-        let gamedata_path = output::gamedata_path(out);
-        let write_gamedata = || {
-            output::replace_if_different(&gamedata_path, gamedata)
-                .map_err(|error| unwritable(&gamedata_path, &error))
-        };
-        if let Some(pak) = unchanged {
-            return Ok(Some([pak, write_gamedata()?]));
-        }
-        output::remove_abandoned_drafts(out);
-        let (draft, digest) = match output::write_pak(pak, out, observer) {
-            Ok(written) => written,
-            Err(WriteError::Damaged) => return Ok(None),
-            Err(WriteError::Cancelled) => return Err(Failure::CANCELLED),
-            Err(WriteError::Io(error)) => return Err(unwritable(out, &error).into()),
-        };
-        let _span = tracing::info_span!("commit").entered();
-        if let Some(locked) = &job.locked {
-            locked.check_pak(digest)?;
-            // A release should also outlast a power cut.
-            draft
-                .file()
-                .sync_all()
-                .map_err(|error| unwritable(out, &error))?;
-        }
-        let gamedata = write_gamedata()?;
-        Ok(Some([
-            draft
-                .commit(digest)
-                .map_err(|error| unwritable(out, &error))?,
-            gamedata,
-        ]))
-    }
-
-    /// Writes the lock file and the stamp.
-    fn record_outputs(
-        &self,
-        lock: Lock,
-        [pak, gamedata]: [Written; 2],
-        units: Units,
-        report: &mut Report,
-    ) {
-        if self.options.locked {
-            return;
-        }
-        let diagnostics = report.diagnostics.clone();
-        let lock = lock.write(&self.options, pak.digest).map_err(|error| {
-            let warning = Diagnostic::warning(format!("cannot update the lock file: {error}"));
-            report.diagnostics.push(
-                warning
-                    .in_file(lock::FILE_NAME)
-                    .hint("--locked checks it without writing"),
-            );
-        });
-        Stamp {
-            seen: self.seen.clone(),
-            pak,
-            gamedata,
-            lock: lock.ok(),
-            units,
-            diagnostics,
-        }
-        .save(&self.options);
     }
 
     fn report(
@@ -454,90 +352,6 @@ impl Cooker {
             .unwrap_or(vxcook_cache::DEFAULT_MAX_BYTES);
         Cache::open(folder, vxcook_cache::Options { max_bytes, remote })
     }
-
-    fn refuse_to_overwrite_a_source(&self) -> Result<(), Diagnostic> {
-        let out = &self.options.out;
-        let same_file = |path: &PathBuf| {
-            let real = |path: &Path| path.canonicalize().ok();
-            path.file_name() == out.file_name()
-                && real(out).is_some_and(|out| Some(out) == real(&self.options.project.join(path)))
-        };
-        let reserved = [output::gamedata_path(out), lock::path(&self.options)].contains(out);
-        if reserved || self.seen.files.keys().any(same_file) {
-            return Err(
-                Diagnostic::error("the pak would replace a file of the project")
-                    .in_file(out)
-                    .hint("give --out another name, such as world.vxpak"),
-            );
-        }
-        Ok(())
-    }
-}
-
-/// The ids of the maps to cook.
-pub(crate) fn select_maps<'a>(
-    world: &'a World,
-    settings: &Settings,
-) -> Result<BTreeSet<&'a str>, Vec<Diagnostic>> {
-    let ids = || world.maps.keys().map(String::as_str);
-    let mut chosen = BTreeSet::new();
-    let mut errors = Vec::new();
-    match &settings.maps {
-        None => chosen.extend(ids()),
-        Some(names) => {
-            for name in names {
-                match find_map(world, name) {
-                    Ok(id) => drop(chosen.insert(id)),
-                    Err(error) => errors.push(error),
-                }
-            }
-        }
-    }
-    if chosen.is_empty() && errors.is_empty() {
-        errors.push(
-            Diagnostic::error("there is no map to cook")
-                .in_file(Project::FILE_NAME)
-                .hint("put one in maps/, or name one with --maps"),
-        );
-    }
-    if errors.is_empty() {
-        Ok(chosen)
-    } else {
-        Err(errors)
-    }
-}
-
-/// The id of the map that a user means, in any letter case.
-pub(crate) fn find_map<'a>(world: &'a World, name: &str) -> Result<&'a str, Diagnostic> {
-    let ids = || world.maps.keys().map(String::as_str);
-    let exact = world.maps.get_key_value(name).map(|(id, _)| id.as_str());
-    exact
-        .or_else(|| ids().find(|id| id.eq_ignore_ascii_case(name)))
-        .ok_or_else(|| {
-            let some = || {
-                format!(
-                    "its maps include {}",
-                    ids().take(5).collect::<Vec<_>>().join(", ")
-                )
-            };
-            Diagnostic::error(format!("the project has no map `{name}`"))
-                .hint(did_you_mean(name, ids()).unwrap_or_else(some))
-        })
-}
-
-/// Stops the cook if there is an error, or a warning that has been made one.
-fn check(diagnostics: &mut [Diagnostic], deny_warnings: bool) -> Result<(), Failure> {
-    if deny_warnings {
-        diagnostics
-            .iter_mut()
-            .for_each(|diagnostic| diagnostic.severity = Severity::Error);
-    }
-    // The caller adds the job's diagnostics to every failure.
-    if diagnostics.iter().any(Diagnostic::is_error) {
-        Err(Vec::new().into())
-    } else {
-        Ok(())
-    }
 }
 
 fn fail_on_errors(errors: Vec<Diagnostic>) -> Result<(), Failure> {
@@ -546,31 +360,4 @@ fn fail_on_errors(errors: Vec<Diagnostic>) -> Result<(), Failure> {
     } else {
         Err(errors.into())
     }
-}
-
-/// Gives stage diagnostics their map's file, and puts all in one order with errors first.
-fn tidy(diagnostics: &mut Vec<Diagnostic>, origins: &Origins) {
-    for diagnostic in diagnostics
-        .iter_mut()
-        .filter(|diagnostic| diagnostic.file.is_none())
-    {
-        diagnostic.file = diagnostic
-            .map
-            .as_ref()
-            .and_then(|map| origins.maps.get(map)?.first().cloned());
-    }
-    diagnostics.sort();
-    diagnostics.dedup();
-}
-
-fn unwritable(path: &Path, error: &std::io::Error) -> Diagnostic {
-    let hint = match error.kind() {
-        std::io::ErrorKind::StorageFull | std::io::ErrorKind::QuotaExceeded => {
-            "free some space; `vxcook cache clear` may help"
-        }
-        _ => "choose another place with --out, or close the program that holds it",
-    };
-    Diagnostic::error(format!("cannot write the output: {error}"))
-        .in_file(path)
-        .hint(hint)
 }

@@ -13,8 +13,10 @@
 mod budget;
 mod cooker;
 mod database;
+mod deliver;
 mod explain;
 mod inputs;
+mod job;
 mod lock;
 mod observer;
 mod options;
@@ -22,6 +24,7 @@ mod output;
 mod queries;
 mod report;
 mod schedule;
+mod selection;
 mod sources;
 mod stamp;
 mod watch;

@@ -22,5 +22,5 @@ mod tiled;
 
 pub use files::{DirEntry, Disk, File, Files};
 pub use loader::{Loaded, Loader};
-pub use project::{CartridgePaths, Project, PspSettings, cartridge_paths};
+pub use project::{CartridgePaths, Project, PspSettings, cartridge_paths, parse_size};
 pub use staged::Staged;

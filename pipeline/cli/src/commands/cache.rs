@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, bail};
-use indicatif::HumanBytes;
 use vxcook_cache::maintenance::{self, Removed};
+use vxcook_world::Project;
+
+use crate::words::{count, size};
 
 /// The arguments of `vxcook cache`.
 #[derive(Debug, clap::Args)]
@@ -28,9 +30,9 @@ enum Action {
     Verify,
     /// Delete leftovers and the least recently used work
     Gc {
-        /// The size to trim to, such as 500M or 1.5G
-        #[arg(long, value_name = "SIZE", default_value = "2G", value_parser = parse_size)]
-        max_size: u64,
+        /// The size to trim to, such as 500M or 1.5G [default: the project's cap, or 2G]
+        #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+        max_size: Option<u64>,
     },
     /// Delete all cached work, and no other file
     Clear,
@@ -48,12 +50,14 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
     let removed = match args.action {
         Action::Info { json } => return info(&dir, json),
         Action::Verify => return verify(&dir),
-        Action::Gc { max_size } => maintenance::gc(&dir, max_size),
+        Action::Gc { max_size } => {
+            maintenance::gc(&dir, max_size.unwrap_or_else(|| size_cap(context)))
+        }
         Action::Clear => maintenance::clear(&dir),
     };
     let Removed { packs, bytes, .. } =
         removed.with_context(|| format!("cannot clean the cache in {}", dir.display()))?;
-    println!("removed {} ({})", count(packs, "pack"), HumanBytes(bytes));
+    println!("removed {} ({})", count(packs, "pack"), size(bytes));
     Ok(())
 }
 
@@ -67,12 +71,12 @@ fn info(dir: &Path, json: bool) -> anyhow::Result<()> {
         println!("folder   {}", dir.display());
         println!(
             "size     {} in {}",
-            HumanBytes(info.bytes),
+            size(info.bytes),
             count(info.packs, "pack")
         );
         println!("actions  {}", info.actions);
         println!("blobs    {}", info.blobs);
-        println!("index    {}", HumanBytes(info.index_bytes));
+        println!("index    {}", size(info.index_bytes));
     }
     Ok(())
 }
@@ -93,41 +97,17 @@ fn verify(dir: &Path) -> anyhow::Result<()> {
     }
 }
 
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+fn parse_size(text: &str) -> Result<u64, &'static str> {
+    vxcook_world::parse_size(text).ok_or("expected a size such as 500M or 1.5G")
 }
 
-/// Reads a number of bytes, with an optional binary unit.
-pub fn parse_size(text: &str) -> Result<u64, String> {
-    let upper = text.trim().to_ascii_uppercase();
-    let number = upper.trim_end_matches(char::is_alphabetic);
-    let shift = match &upper[number.len()..] {
-        "" | "B" => Some(0),
-        "K" | "KB" | "KIB" => Some(10),
-        "M" | "MB" | "MIB" => Some(20),
-        "G" | "GB" | "GIB" => Some(30),
-        "T" | "TB" | "TIB" => Some(40),
-        _ => None,
-    };
-    match (number.trim().parse::<f64>(), shift) {
-        (Ok(number), Some(shift)) if number >= 0.0 => Ok((number * (1u64 << shift) as f64) as u64),
-        _ => Err("expected a size such as 500M or 1.5G".into()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::parse_size;
-
-    #[test]
-    fn sizes_take_binary_units() {
-        assert_eq!(parse_size("2G"), Ok(vxcook_cache::DEFAULT_MAX_BYTES));
-        assert_eq!(parse_size("1.5 MiB"), Ok(3 << 19));
-        assert_eq!(parse_size("0"), Ok(0));
-        assert!(
-            ["", "-1", "G", "5X", "nan"]
-                .iter()
-                .all(|text| parse_size(text).is_err())
-        );
-    }
+/// The cap that the project's cooks keep to. `--cache` works without a project.
+fn size_cap(context: &crate::Context) -> u64 {
+    let project = context
+        .project_dir()
+        .ok()
+        .and_then(|dir| Project::read(&dir));
+    project
+        .and_then(|project| project.cache_max_bytes)
+        .unwrap_or(vxcook_cache::DEFAULT_MAX_BYTES)
 }

@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod cache;
+mod completions;
 mod cook;
 mod diff;
 mod eject;
@@ -46,6 +47,8 @@ pub enum Command {
     Parity(parity::Args),
     /// Look at, check or trim the cache
     Cache(cache::Args),
+    /// Print a script of tab completions for a shell
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -73,6 +76,7 @@ impl Command {
             Self::Import(args) => import::run(context, args),
             Self::Parity(args) => parity::run(context, args),
             Self::Cache(args) => cache::run(context, args),
+            Self::Completions(args) => completions::run(&args),
         }
     }
 }

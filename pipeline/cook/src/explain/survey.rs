@@ -8,9 +8,9 @@ use vxcook_model::{Diagnostic, Origins, World};
 use vxcook_voxelize::measure::Measured;
 use vxcook_world::Loader;
 
-use crate::cooker::find_map;
 use crate::database::{Database, Shared};
 use crate::inputs::{Inputs, WorldInput};
+use crate::selection::find_map;
 use crate::sources::Sources;
 use crate::{Failure, Options, queries};
 

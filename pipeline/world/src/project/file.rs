@@ -309,7 +309,8 @@ const TABLES: [(&str, &[&str]); 6] = [
     ("psp", PSP_KEYS),
 ];
 
-fn parse_size(text: &str) -> Option<u64> {
+/// Reads a number of bytes with an optional unit: `MB` is decimal, and `M` and `MiB` are binary.
+pub fn parse_size(text: &str) -> Option<u64> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit: u64 = match unit.trim().to_lowercase().as_str() {
         "" | "b" => 1,

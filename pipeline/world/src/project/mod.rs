@@ -5,6 +5,7 @@ mod sources;
 
 use std::path::PathBuf;
 
+pub use file::parse_size;
 pub(crate) use file::{Choice, ProjectFile};
 pub(crate) use sources::Sources;
 pub use sources::{CartridgePaths, cartridge_paths};
@@ -31,6 +32,11 @@ pub struct Project {
 impl Project {
     /// The name of a project's file.
     pub const FILE_NAME: &str = "vxcook.toml";
+
+    /// The settings of the project in `dir` without its world, or `None` if they cannot be read.
+    pub fn read(dir: &std::path::Path) -> Option<Self> {
+        Some(ProjectFile::read(dir, &crate::Disk).value?.project)
+    }
 }
 
 /// Settings for the PSP build.
