@@ -186,7 +186,7 @@ fn a_cache_that_cannot_be_written() {
     Trial::new(6).repeat(10, |trial| {
         let folder = trial.rng.choice(["v1", "v1/packs"]).unwrap();
         let folder = trial.project.path(CACHE).join(folder);
-        fs::remove_dir_all(&folder).unwrap();
+        let _ = fs::remove_dir_all(&folder);
         fs::write(&folder, "in the way").unwrap();
         let cooked = trial.project.cook(&FLAGS);
         assert_eq!(cooked.digest(), trial.right_digest());

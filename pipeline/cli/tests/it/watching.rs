@@ -148,6 +148,10 @@ fn a_live_database_redoes_only_what_an_edit_reaches() {
     let original = project.read(ROAD);
 
     project.write(ROAD, with_block(&project, ROAD, [5, 2], 3));
+    assert_eq!(watcher.until_clean().ran("mesh"), 1);
+
+    // A map's first edit lowers its durability, which makes salsa cull all its chunks once.
+    project.write(ROAD, with_block(&project, ROAD, [5, 2], 2));
     let cooked = watcher.until_clean();
     let ran = ["classify", "measure", "mesh", "cull", "color"].map(|stage| cooked.ran(stage));
     assert_eq!(ran, [1, 1, 1, 1, 0]);
