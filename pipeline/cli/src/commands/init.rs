@@ -18,6 +18,7 @@ const STARTER: Embedded = include!(concat!(env!("OUT_DIR"), "/starter.rs"));
 const BORROWED: [&str; 2] = ["font.png", "sprites/player.png"];
 
 const GITIGNORE: &str = "/dist/\n/.vxcook/\n*.tiled-session\n*.gb\n*.gbc\n*.sgb\n";
+const GITATTRIBUTES: &str = "# vxcook.lock holds digests of exact bytes.\n* -text\n";
 
 /// The arguments of `vxcook init`.
 #[derive(Debug, clap::Args)]
@@ -106,8 +107,10 @@ pub fn run(_context: &Context, args: Args) -> anyhow::Result<()> {
             "a copy of the demo world".to_owned()
         }
     };
-    if !staged.is_taken(".gitignore") {
-        staged.add(".gitignore", GITIGNORE);
+    for (name, text) in [(".gitignore", GITIGNORE), (".gitattributes", GITATTRIBUTES)] {
+        if !staged.is_taken(name) {
+            staged.add(name, text);
+        }
     }
     staged.write().map_err(fail)?;
     report::say(format_args!(
