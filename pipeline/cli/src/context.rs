@@ -17,7 +17,7 @@ const CHECKOUT: &str = "VXCOOK_CHECKOUT";
 pub struct Context {
     /// The folder with vxcook.toml [default: the nearest one upwards]
     #[arg(long, global = true, value_name = "DIR")]
-    project: Option<PathBuf>,
+    pub project: Option<PathBuf>,
     /// Say more about what is going on; twice for even more
     #[arg(long, short, global = true, action = clap::ArgAction::Count)]
     pub verbose: u8,

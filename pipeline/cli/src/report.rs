@@ -75,7 +75,10 @@ pub fn error(error: &anyhow::Error) {
 /// A path as short as it can be from the current folder.
 pub fn shown(path: &Path) -> PathBuf {
     let here = std::env::current_dir().unwrap_or_default();
-    path.strip_prefix(here).unwrap_or(path).to_owned()
+    match path.strip_prefix(here) {
+        Ok(inner) if inner.as_os_str().is_empty() => ".".into(),
+        inner => inner.unwrap_or(path).to_owned(),
+    }
 }
 
 /// Where on a map or in a picture a finding is, in words.

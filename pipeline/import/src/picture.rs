@@ -4,7 +4,7 @@
 //! leftmost pixel in the top bit. Undoing the delta coding and cutting out the background then
 //! take a few operations for a whole row.
 
-use crate::error::{Error, Result, ensure};
+use crate::error::{Result, ensure};
 use crate::graphics::{Image, spread};
 
 type Row = u128;
@@ -46,15 +46,21 @@ pub(crate) fn decode(compressed: &[u8]) -> Result<Image> {
 /// A plane is pairs of pixels, down each two-pixel column: runs of blank pairs take turns with
 /// literal pairs, which a blank pair ends.
 fn read_plane(bits: &mut Bits, width: usize, height: usize) -> Result<Vec<Row>> {
-    let mut rows = vec![0; height];
+    let mut rows = vec![[0; size_of::<Row>()]; height];
     let (mut x, mut y) = (0, 0);
     let mut literal = bits.read(1)? == 1;
     while x < width {
         if literal {
-            let pair = bits.read(2)?;
-            literal = pair != 0;
-            rows[y] |= (pair as Row) << (Row::BITS as usize - 2 - x);
-            y += usize::from(literal);
+            let (byte, shift) = (x / 8, 6 - x % 8);
+            for row in &mut rows[y..] {
+                let pair = bits.read(2)? as u8;
+                if pair == 0 {
+                    literal = false;
+                    break;
+                }
+                row[byte] |= pair << shift;
+                y += 1;
+            }
         } else {
             y += bits.run_length()?;
             literal = true;
@@ -64,7 +70,7 @@ fn read_plane(bits: &mut Bits, width: usize, height: usize) -> Result<Vec<Row>> 
             y %= height;
         }
     }
-    Ok(rows)
+    Ok(rows.into_iter().map(Row::from_be_bytes).collect())
 }
 
 /// Each stored bit says whether the pixel differs from the one to its left.
@@ -81,12 +87,13 @@ fn paint(low: &[Row], high: &[Row], width: usize) -> Image {
         .zip(high)
         .map(|(low, high)| !(low | high) & inside)
         .collect();
-    let mut pixels = Vec::with_capacity(width * low.len());
-    for ((low, high), clear) in low.iter().zip(high).zip(background(&white, width)) {
-        let [low, high, clear] = [*low, *high, clear].map(Row::to_be_bytes);
-        for tile in 0..width / 8 {
+    let mut pixels = vec![0; width * low.len()];
+    let planes = low.iter().zip(high).zip(background(&white, width));
+    for (row, ((low, high), clear)) in pixels.chunks_exact_mut(width).zip(planes) {
+        let (low, high, clear) = (low.to_be_bytes(), high.to_be_bytes(), clear.to_be_bytes());
+        for (tile, strip) in row.as_chunks_mut().0.iter_mut().enumerate() {
             let shades = spread(low[tile]) | spread(high[tile]) << 1;
-            pixels.extend((shades | (spread(clear[tile]) * u64::from(Image::CLEAR))).to_le_bytes());
+            *strip = (shades | (spread(clear[tile]) * u64::from(Image::CLEAR))).to_le_bytes();
         }
     }
     Image {
@@ -120,33 +127,51 @@ fn background(white: &[Row], width: usize) -> Vec<Row> {
 /// A stream of bits, most significant first.
 struct Bits<'a> {
     bytes: &'a [u8],
-    buffer: usize,
+    /// The next `count` bits, at the top.
+    buffer: u64,
     count: u32,
 }
 
 impl Bits<'_> {
     const MAX_RUN_BITS: u32 = 16;
 
+    /// From 1 to 32 bits.
+    #[inline(always)]
     fn read(&mut self, count: u32) -> Result<usize> {
-        while self.count < count {
-            let Some((&byte, rest)) = self.bytes.split_first() else {
-                return Err(Error::manifest("the picture runs past the end of its bank"));
-            };
-            self.bytes = rest;
-            self.buffer = self.buffer << 8 | usize::from(byte);
-            self.count += 8;
+        if self.count < count {
+            self.refill();
+            ensure!(
+                self.count >= count,
+                "the picture runs past the end of its bank"
+            );
         }
+        let value = self.buffer >> (u64::BITS - count);
+        self.buffer <<= count;
         self.count -= count;
-        Ok(self.buffer >> self.count & ((1 << count) - 1))
+        Ok(value as usize)
+    }
+
+    #[inline(always)]
+    fn refill(&mut self) {
+        while let (..=56, [byte, rest @ ..]) = (self.count, self.bytes) {
+            self.buffer |= u64::from(*byte) << (56 - self.count);
+            self.count += 8;
+            self.bytes = rest;
+        }
     }
 
     /// A count of bits in unary, then that many bits.
+    #[inline(always)]
     fn run_length(&mut self) -> Result<usize> {
-        for count in 1..=Self::MAX_RUN_BITS {
-            if self.read(1)? == 0 {
-                return Ok((1 << count) - 1 + self.read(count)?);
-            }
+        if self.count < Self::MAX_RUN_BITS {
+            self.refill();
         }
-        Err(Error::manifest("the picture has an impossible run"))
+        let count = self.buffer.leading_ones() + 1;
+        ensure!(
+            count <= Self::MAX_RUN_BITS,
+            "the picture has an impossible run"
+        );
+        let mask = (1 << count) - 1;
+        Ok(mask + (self.read(2 * count)? & mask))
     }
 }

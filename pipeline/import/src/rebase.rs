@@ -15,7 +15,10 @@ use crate::manifest::{MapEntry, ObjectEntry, member};
 use crate::{Manifest, Name, Rom, Subject, json};
 
 /// Renames in the disassembly since the stock manifests were made.
-const RENAMED: [(&str, &str); 1] = [("_SilphCo10F", "_SilphCo11F")];
+const RENAMED: [(&str, &str); 2] = [
+    ("_SilphCo10F", "_SilphCo11F"),
+    ("Music_IntroBattle", "Music_YellowIntro"),
+];
 
 const MEW_STATS: &str = "MewBaseStats";
 
@@ -196,6 +199,8 @@ impl Manifest<'_> {
         stored: &Stored,
     ) -> Result<(Vec<Name>, Vec<ObjectEntry>)> {
         let addresses = self.text_addresses(build, &stock.label)?;
+        let has_stock_counts = (stored.signs.len(), stored.objects.len())
+            == (stock.sign_texts.len(), stock.objects.len());
         let text = |number: u8, usual: Option<&Name>| -> Result<Name> {
             let address = stored
                 .events
@@ -210,7 +215,9 @@ impl Manifest<'_> {
                         .iter()
                         .find(|(_, at)| **at == address)
                         .map(|(name, _)| name)
-                });
+                })
+                // A script may swap the table that the header points to, as Viridian's mart does.
+                .or(usual.filter(|_| has_stock_counts));
             Ok(name
                 .cloned()
                 .unwrap_or_else(|| format!("TEXT_{}_{number}", stock.label.to_uppercase()).into()))
@@ -284,9 +291,13 @@ impl Manifest<'_> {
                 .get(&*format!("Audio{engine}_WavePointers.wave0"));
             waves.insert(engine, *moved.unwrap_or(&stock));
         }
-        self.audio.insert("waveBanks".into(), json::raw(&waves));
+        // A value sorts its keys as stock manifests do, so a stock build cooks to the same bytes.
+        let moved = [
+            ("waveBanks", serde_json::json!(waves)),
+            ("cryData", serde_json::json!(build.locate("CryData")?)),
+        ];
         self.audio
-            .insert("cryData".into(), json::raw(&build.locate("CryData")?));
+            .extend(moved.map(|(key, value)| (key.into(), json::raw(&value))));
         Ok(())
     }
 }

@@ -44,7 +44,7 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
         .write(&out)
         .with_context(|| format!("cannot write to {}", out.display()))?;
     report::say(format_args!(
-        "Imported {} maps, {} tilesets and {} pictures into {}",
+        "imported {} maps, {} tilesets and {} pictures into {}",
         import.maps.0.len(),
         import.tilesets.0.len(),
         import.images.len(),
@@ -63,6 +63,7 @@ fn paths(context: &Context, args: &Args) -> anyhow::Result<CartridgePaths> {
         Ok(dir) if args.rom.is_none() => {
             cartridge_paths(&dir, &Disk).map_err(|errors| shown(&errors))?
         }
+        Err(error) if context.project.is_some() => return Err(error),
         _ => None,
     };
     let variable = |name| {

@@ -72,11 +72,14 @@ fn text(at: &mut Cursor, glyphs: &[Name; 256], stand_ins: &[(u8, Name)]) -> Resu
                     .iter()
                     .take_while(|&code| *code != END_OF_TEXT && !FINAL.contains(code))
                     .count();
-                text.extend(
-                    at.take(length)?
-                        .iter()
-                        .map(|&code| &*glyphs[usize::from(code)]),
-                );
+                for &code in at.take(length)? {
+                    let glyph = &*glyphs[usize::from(code)];
+                    // Nearly all are one letter, which needs no call to copy.
+                    match *glyph.as_bytes() {
+                        [letter @ ..0x80] => text.push(letter.into()),
+                        _ => text.push_str(glyph),
+                    }
+                }
                 if at.byte()? != END_OF_TEXT {
                     break;
                 }

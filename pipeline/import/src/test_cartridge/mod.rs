@@ -19,6 +19,8 @@ pub struct TestCartridge {
     pub rom: Vec<u8>,
     /// The manifest's JSON.
     pub manifest: String,
+    /// The `.sym` file of its build.
+    pub symbols: String,
 }
 
 impl TestCartridge {
@@ -53,11 +55,17 @@ impl TestCartridge {
             manifest["charmap"][code.to_string()] = json!(letter);
         }
         manifest["audio"]["cryData"] = json!({"bank": 1, "address": u16::from_le_bytes(cries)});
+        let symbols = rom
+            .symbols
+            .iter()
+            .map(|(name, at)| format!("01:{:04x} {name}\n", at[1].as_u64().unwrap_or_default()));
+        let symbols = symbols.collect();
         manifest["symbols"] = rom.symbols.into();
         manifest["romSha1"] = sha1(&rom.bytes).into();
         Self {
             rom: rom.bytes,
             manifest: format!("{manifest:#}"),
+            symbols,
         }
     }
 
@@ -137,14 +145,14 @@ impl Assembler {
             &[1, 8, 8, 0xff, 0xd0, 0x42, 201, 2],
             &[2, 6, 9, 0xff, 0xff, 0x83, 1],
         ];
-        self.map(
+        let town = self.map(
             "PierTown",
             [0, 3, 4],
             &[0, 0, 0, 0, 0, 4, 0, 3, 0, 0, 0, 2],
             &seam(8, 1, -2),
             &town.concat(),
         );
-        self.map(
+        let route = self.map(
             "RouteDune",
             [0, 2, 4],
             &[3, 3, 0, 1, 0, 0, 0, 1],
@@ -152,13 +160,15 @@ impl Assembler {
             &[1, 0, 0, 1, 2, 5, 5, 0xff, 0xff, 0x41, 3, 30],
         );
         // One block short, which the border block makes up.
-        self.map(
+        let shed = self.map(
             "NetShed",
             [1, 2, 2],
             &[1, 1, 0],
             &[0],
             &[1, 1, 3, 1, 0, 0xff, 0, 0],
         );
+        self.put("MapHeaderPointers", &[town, route, shed].concat());
+        self.put("MapHeaderBanks", &[1; 3]);
 
         let nothing = self.put("NothingWildMons", &[0, 0]);
         let dune = self.put(
@@ -175,13 +185,13 @@ impl Assembler {
         blocks: &[u8],
         connections: &[u8],
         events: &[u8],
-    ) {
+    ) -> [u8; 2] {
         let blocks = self.put(&format!("{label}_Blocks"), blocks);
         let events = self.put(&format!("{label}_Object"), events);
         self.put(
             &format!("{label}_h"),
             &[&shape[..], &blocks, &blocks, &blocks, connections, &events].concat(),
-        );
+        )
     }
 
     fn art(&mut self) {
@@ -275,6 +285,7 @@ impl Assembler {
             self.put("TrainerAI", &[0]),
         ];
         self.put("TrainerDataPointers", &parties.concat());
+        self.put("EmptyText", &spell("@"));
         self.put(
             "_GreetingText",
             &[&[0][..], &spell("AHOY "), &[0x52, 0x4f, 0xf0, 0x01, 0x57]].concat(),

@@ -69,6 +69,30 @@ fn one_changed_byte_stops_at_the_gate() {
     assert!(error.message.contains("there is no symbol"));
 }
 
+#[test]
+fn symbols_stand_in_for_a_stale_manifest() {
+    let cartridge = TestCartridge::build();
+    let mut stale: serde_json::Value = serde_json::from_str(&cartridge.manifest).unwrap();
+    stale["romSha1"] = "0".repeat(40).into();
+    stale["constants"]["maps"]["PIER_TOWN"]["height"] = 2.into();
+    stale["tilesets"][0]["blockCount"] = 2.into();
+    for at in stale["symbols"].as_object_mut().unwrap().values_mut() {
+        at[1] = 0x4000.into();
+    }
+    let (stale, rom) = (stale.to_string(), Rom::open(&cartridge.rom).unwrap());
+    let rebased = |symbols: &str| {
+        let mut manifest = Manifest::parse(stale.as_bytes())?;
+        manifest.rebase(&rom, symbols.as_bytes())?;
+        crate::import(&rom, &manifest)
+    };
+    assert!(rebased(&cartridge.symbols).unwrap() == import(&cartridge).unwrap());
+    let error = rebased(&(cartridge.symbols.clone() + "01:4001 NetShed_h\n")).unwrap_err();
+    assert!(
+        error.message.contains("put `NetShed_h` at 01:4001"),
+        "{error}"
+    );
+}
+
 /// A BPS patch from `source`, with each of the four actions, and what it makes.
 fn bps(source: &[u8]) -> (Vec<u8>, Vec<u8>) {
     let target = [

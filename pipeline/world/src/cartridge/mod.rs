@@ -49,8 +49,17 @@ pub struct Inputs<'a> {
 pub struct Cartridge {
     /// Everything but shapes and the colour pack.
     pub world: World,
-    /// Each sprite's sheet, and its position in the sprite table unless it is one of the player's rides.
-    pub(crate) sprite_table: Vec<(String, Option<u8>)>,
+    /// The sprite table, which starts with the player, and then the player's rides.
+    pub(crate) sprites: Vec<Sprite>,
+}
+
+/// An overworld sprite.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Sprite {
+    pub id: String,
+    pub sheet: String,
+    /// Its position in the sprite table. A ride has none.
+    pub index: Option<u8>,
 }
 
 /// Imports a cartridge as a world.
@@ -135,22 +144,23 @@ fn convert(mut import: Import) -> Result<Cartridge, Diagnostic> {
     let maps = terrain::maps(&import, &tilesets)?;
     let art = art::take(&mut import);
     let table = |name: &str| import.json(name).unwrap_or_default();
-    let sprites = import
-        .sprites
-        .0
-        .iter()
-        .map(|(id, sprite)| (id.to_string(), art::name(&sprite.image), sprite.index));
-    let sprite_table: Vec<_> = sprites
-        .clone()
-        .map(|(_, sheet, index)| (sheet, index))
+    let sprites: Vec<Sprite> = (import.sprites.0.iter())
+        .map(|(id, sprite)| Sprite {
+            id: id.to_string(),
+            sheet: art::name(&sprite.image),
+            index: sprite.index,
+        })
         .collect();
     let game = Game {
         tables: Game::TABLES
             .iter()
             .map(|&name| (name.to_owned(), Arc::from(&*table(name))))
             .collect(),
-        sprite_sheets: sprites.map(|(id, sheet, _)| (id, sheet)).collect(),
-        player_sheet: sprite_table.first().map(|(sheet, _)| sheet.clone()),
+        sprite_sheets: sprites
+            .iter()
+            .map(|sprite| (sprite.id.clone(), sprite.sheet.clone()))
+            .collect(),
+        player_sheet: sprites.first().map(|sprite| sprite.sheet.clone()),
         start: maps.contains_key(START.0).then(|| Start {
             map: START.0.into(),
             cell: Some(START.1),
@@ -176,10 +186,7 @@ fn convert(mut import: Import) -> Result<Cartridge, Diagnostic> {
         .map(|(name, colors)| (name.to_string(), *colors));
     Arc::make_mut(&mut world.colors).screen_palettes = palettes.collect();
     complete_map_palettes(&mut world);
-    Ok(Cartridge {
-        world,
-        sprite_table,
-    })
+    Ok(Cartridge { world, sprites })
 }
 
 #[cfg(test)]

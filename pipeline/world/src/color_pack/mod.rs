@@ -4,7 +4,7 @@ mod file;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use vxcook_model::{
     ColorPack, Diagnostic, MapColors, Palette, Rgb, TilesetColors, World, did_you_mean,
 };
 
-use crate::cartridge::{self, Cartridge, Input};
+use crate::cartridge::{self, Cartridge, Input, Sprite};
 use crate::data::{Position, Reader};
 
 /// A colour pack as its file has it, before it meets a world.
@@ -91,7 +91,7 @@ pub fn apply(
                 .groups
                 .extend(cartridge::tileset_groups(id).iter().copied());
         }
-        colors.sprites = pack.numbered_sprites(cartridge, &mut diagnostics);
+        colors.sprites = pack.numbered_sprites(world, cartridge, &mut diagnostics);
     }
     for (sheet, &(at, palette)) in &pack.sprites_by_sheet {
         if is_known(&mut reader, at, "sprite sheet", sheet, &world.art.sprites) {
@@ -125,19 +125,34 @@ pub fn apply(
 impl Pack {
     fn numbered_sprites(
         &self,
+        world: &World,
         cartridge: &Cartridge,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> BTreeMap<String, Palette> {
         let mut choices: BTreeMap<&String, SpriteChoice> = BTreeMap::new();
-        for (sheet, index) in &cartridge.sprite_table {
-            let Some(choice) = self.numbered_choice(cartridge, *index) else {
+        // The tables pad themselves with unused sprites on other sprites' sheets. Those come last,
+        // and cannot conflict.
+        let objects = world.maps.values().flat_map(|map| &map.objects);
+        let placed: BTreeSet<&str> = objects.map(|object| &*object.sprite).collect();
+        let is_shown = |sprite: &Sprite| {
+            sprite.index.is_none_or(|index| index == 0) || placed.contains(&*sprite.id)
+        };
+        let (shown, unused): (Vec<_>, Vec<_>) = cartridge
+            .sprites
+            .iter()
+            .partition(|sprite| is_shown(sprite));
+        for sprite in shown.into_iter().chain(unused) {
+            let sheet = &sprite.sheet;
+            let Some(choice) = self.numbered_choice(cartridge, sprite.index) else {
                 continue;
             };
             let held = choices.entry(sheet).or_insert(choice);
             match (*held, choice) {
                 (SpriteChoice::Random, _) => *held = choice,
                 (SpriteChoice::Palette(first), SpriteChoice::Palette(second))
-                    if first != second && !self.sprites_by_sheet.contains_key(sheet) =>
+                    if first != second
+                        && is_shown(sprite)
+                        && !self.sprites_by_sheet.contains_key(sheet) =>
                 {
                     let message = format!(
                         "sprites that share the sheet `{sheet}` are given palettes {first} and {second}, and a sheet can wear only one"
@@ -169,13 +184,19 @@ impl Pack {
     /// The pack numbers sprites as Red does. Yellow inserts ten of its own ahead of the objects.
     fn numbered_choice(&self, cartridge: &Cartridge, index: Option<u8>) -> Option<SpriteChoice> {
         const INSERTED: std::ops::Range<u8> = 60..70;
+        // The nearest of RED++'s red, blue, green and brown, from Pikachu to James.
+        const PALETTES: [u8; 10] = [0, 1, 3, 2, 2, 0, 0, 0, 0, 1];
         let is_yellow = cartridge
-            .sprite_table
+            .sprites
             .get(usize::from(INSERTED.start))
-            .is_some_and(|(sheet, _)| sheet == "pikachu");
+            .is_some_and(|sprite| sprite.sheet == "pikachu");
         // The player's rides wear the player's palette.
         let index = match index.unwrap_or(0) {
-            index if is_yellow && INSERTED.contains(&index) => return Some(SpriteChoice::Random),
+            index if is_yellow && INSERTED.contains(&index) => {
+                return Some(SpriteChoice::Palette(
+                    PALETTES[usize::from(index - INSERTED.start)],
+                ));
+            }
             index if is_yellow && index >= INSERTED.end => index - INSERTED.len() as u8,
             index => index,
         };

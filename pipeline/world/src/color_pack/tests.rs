@@ -103,6 +103,28 @@ fn refuses_what_it_cannot_express_by_name() {
 }
 
 #[test]
+fn a_shared_sheet_is_refused_only_if_two_sprites_in_use_disagree() {
+    let text = r##"return { world = { spriteAssignment = { [0] = 0, 1 }, spritePalettes = {
+      [0] = { "#010101", "#010101", "#010101", "#010101" }, { "#020202", "#020202", "#020202", "#020202" } } } }"##;
+    let (pack, test) = (
+        read(input(text.as_bytes())).unwrap(),
+        TestCartridge::build(),
+    );
+    let mut cartridge = cartridge(&test.rom, test.manifest.as_bytes());
+    cartridge.sprites[1].sheet = "sailor".into();
+    let mut world = cartridge.world.clone();
+    let errors = apply(&mut world, Some(&pack), Some(&cartridge));
+    assert!(errors[0].message.contains("share the sheet `sailor`"));
+
+    world.maps.retain(|id, _| id == "NET_SHED");
+    assert_eq!(apply(&mut world, Some(&pack), Some(&cartridge)), []);
+    assert_eq!(
+        world.colors.pack.as_ref().unwrap().sprites["sailor"][0],
+        [1; 3]
+    );
+}
+
+#[test]
 #[ignore = "needs VOXELMON_ROM, VOXELMON_G1R and luajit"]
 fn every_tile_of_every_map_has_gen1recomps_colours() {
     let [rom, checkout] = ["VOXELMON_ROM", "VOXELMON_G1R"]
