@@ -3,9 +3,11 @@
 mod bench;
 mod checkout;
 mod codegen;
+mod ppsspp;
+mod psp;
 
 use std::ffi::OsString;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use clap::Parser;
 
@@ -18,6 +20,12 @@ enum Chore {
     Codegen(codegen::Args),
     /// Time whole cooks against the peer and against a plain copy of the pak
     Bench(bench::Args),
+    /// Build the PSP program and print its path
+    Eboot(psp::EbootArgs),
+    /// Build the PSP program, then stage or run the game with `vxcook psp`
+    Psp(psp::Args),
+    /// Check the PSP program in PPSSPP, without a display
+    Ppsspp(ppsspp::Args),
     #[command(external_subcommand)]
     Vxcook(Vec<OsString>),
 }
@@ -26,6 +34,9 @@ fn main() -> ExitCode {
     let done = match Chore::parse() {
         Chore::Codegen(args) => codegen::run(args).map(|()| ExitCode::SUCCESS),
         Chore::Bench(args) => bench::run(args).map(|()| ExitCode::SUCCESS),
+        Chore::Eboot(args) => psp::run_eboot(args).map(|()| ExitCode::SUCCESS),
+        Chore::Psp(args) => psp::command(args).and_then(|mut it| exit_code(&mut it)),
+        Chore::Ppsspp(args) => ppsspp::run(args).map(|()| ExitCode::SUCCESS),
         Chore::Vxcook(args) => forward(&args),
     };
     done.unwrap_or_else(|error| {
@@ -37,7 +48,11 @@ fn main() -> ExitCode {
 /// Runs `vxcook` and passes its exit status on.
 fn forward(args: &[OsString]) -> anyhow::Result<ExitCode> {
     let args = args.strip_prefix(&["vxcook".into()]).unwrap_or(args);
-    let status = checkout::vxcook()?.args(args).status()?;
+    exit_code(checkout::vxcook()?.args(args))
+}
+
+fn exit_code(command: &mut Command) -> anyhow::Result<ExitCode> {
+    let status = command.status()?;
     let code = status.code().and_then(|code| u8::try_from(code).ok());
     Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
 }

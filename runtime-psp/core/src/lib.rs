@@ -11,6 +11,7 @@ pub mod budget;
 pub mod draw;
 pub mod game;
 pub mod guest;
+pub mod launch;
 pub mod synth;
 
 mod camera;

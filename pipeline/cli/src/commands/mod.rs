@@ -12,6 +12,7 @@ mod init;
 mod inspect;
 mod parity;
 mod play;
+mod psp;
 mod replay;
 mod shots;
 
@@ -26,6 +27,8 @@ pub enum Command {
     Cook(cook::Args),
     /// Walk the world in a window
     Play(play::Args),
+    /// Stage the game for a PSP's memory stick, or play it in PPSSPP
+    Psp(psp::Args),
     /// Write a map, tileset or pins as files to edit
     Eject(eject::Args),
     /// Say why the last cook redid what it did, or what shaped a place
@@ -66,6 +69,7 @@ impl Command {
             Self::Init(args) => init::run(context, args),
             Self::Cook(args) => cook::run(context, args),
             Self::Play(args) => play::run(context, args),
+            Self::Psp(args) => psp::run(context, args),
             Self::Eject(args) => eject::run(context, args),
             Self::Explain(args) => explain::run(context, args),
             Self::Inspect(args) => inspect::run(context, args),

@@ -1,7 +1,7 @@
 //! `vxcook cook`.
 
-mod outcome;
-mod preview;
+pub(super) mod outcome;
+pub(super) mod preview;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

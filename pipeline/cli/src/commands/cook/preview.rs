@@ -117,7 +117,7 @@ impl Drop for Feed<'_> {
 }
 
 /// A failed cook's first errors, in a few lines each.
-fn errors_in_brief(failure: &Failure) -> String {
+pub fn errors_in_brief(failure: &Failure) -> String {
     let errors: Vec<&Diagnostic> = (failure.diagnostics.iter())
         .filter(|it| it.is_error())
         .collect();

@@ -1,0 +1,142 @@
+//! A game's folder, changed so that a game running from it never sees half a file.
+//!
+//! On Windows an open file can be neither replaced nor removed, and a game keeps its pak open. So
+//! a new pak can go under a new name, and old ones are removed whenever that has become possible.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Context as _;
+use vxcook_core::launch::Launch;
+
+use crate::commands::replay::cannot;
+use crate::report::shown;
+
+const EBOOT: &str = "EBOOT.PBP";
+const NUMBERED: (&str, &str) = ("live-", ".vxpak");
+/// The game has its settings open for a moment at a time.
+const ANNOUNCE_ATTEMPTS: u32 = 20;
+const ANNOUNCE_PAUSE: Duration = Duration::from_millis(25);
+
+/// The folder of an EBOOT, its pak and its settings.
+#[derive(Debug)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    /// The folder at `path`, which need not exist yet.
+    pub fn new(path: PathBuf) -> Self {
+        Self(path)
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Where its EBOOT is.
+    pub fn eboot(&self) -> PathBuf {
+        self.0.join(EBOOT)
+    }
+
+    /// Makes it ready for play.
+    pub fn stage(&self, eboot: &[u8], pak: &Path, start: Option<String>) -> anyhow::Result<()> {
+        self.put_eboot(eboot)?;
+        // Reading a memory stick is much quicker than writing it.
+        let is_there = same_bytes(pak, &self.0.join(Launch::DEFAULT_PAK)).unwrap_or(false);
+        let name = match is_there || self.copy(pak, Launch::DEFAULT_PAK).is_ok() {
+            true => Launch::DEFAULT_PAK.into(),
+            false => self.add_pak(pak)?,
+        };
+        self.announce(&Launch {
+            pak: name,
+            start,
+            ..Launch::default()
+        })
+    }
+
+    /// Puts the program in, unless it is there.
+    pub fn put_eboot(&self, eboot: &[u8]) -> anyhow::Result<()> {
+        fs::create_dir_all(&self.0).with_context(|| cannot("create", &shown(&self.0)))?;
+        if fs::read(self.eboot()).is_ok_and(|there| there == eboot) {
+            return Ok(());
+        }
+        self.replace(EBOOT, |draft| fs::write(draft, eboot))
+    }
+
+    /// Copies a pak in under a name that no game is playing, and returns that name.
+    pub fn add_pak(&self, pak: &Path) -> anyhow::Result<String> {
+        let last = self.names().filter_map(|name| number_of(&name)).max();
+        let number = last.map_or(1, |last| last.wrapping_add(1));
+        let name = format!("{}{number}{}", NUMBERED.0, NUMBERED.1);
+        self.copy(pak, &name)?;
+        Ok(name)
+    }
+
+    /// Writes the settings, then removes the paks that they do not name, as far as it can.
+    pub fn announce(&self, launch: &Launch) -> anyhow::Result<()> {
+        let write = || self.replace(Launch::FILE_NAME, |it| fs::write(it, launch.to_string()));
+        let mut attempts = 1;
+        while let Err(error) = write() {
+            if attempts == ANNOUNCE_ATTEMPTS {
+                return Err(error);
+            }
+            attempts += 1;
+            std::thread::sleep(ANNOUNCE_PAUSE);
+        }
+        for name in self.names().filter(|name| *name != launch.pak) {
+            if name == Launch::DEFAULT_PAK || number_of(&name).is_some() {
+                _ = fs::remove_file(self.0.join(name));
+            }
+        }
+        Ok(())
+    }
+
+    fn names(&self) -> impl Iterator<Item = String> {
+        let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().into_string().ok())
+    }
+
+    fn copy(&self, from: &Path, name: &str) -> anyhow::Result<()> {
+        // Unlike `fs::copy`, this sets no permissions, which a memory stick may refuse.
+        self.replace(name, |draft| {
+            io::copy(&mut File::open(from)?, &mut File::create(draft)?).map(drop)
+        })
+    }
+
+    fn replace(
+        &self,
+        name: &str,
+        write: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        // One name for all, so that what an interrupted copy leaves is gone after the next.
+        let draft = self.0.join(".vxcook-draft");
+        let target = self.0.join(name);
+        (write(&draft).and_then(|()| fs::rename(&draft, &target)))
+            .inspect_err(|_| _ = fs::remove_file(&draft))
+            .with_context(|| cannot("write", &shown(&target)))
+    }
+}
+
+fn number_of(name: &str) -> Option<u64> {
+    let digits = name.strip_prefix(NUMBERED.0)?.strip_suffix(NUMBERED.1)?;
+    digits.parse().ok()
+}
+
+fn same_bytes(one: &Path, other: &Path) -> io::Result<bool> {
+    if fs::metadata(one)?.len() != fs::metadata(other)?.len() {
+        return Ok(false);
+    }
+    let open = |path| File::open(path).map(|file| BufReader::with_capacity(1 << 20, file));
+    let (mut one, mut other) = (open(one)?, open(other)?);
+    loop {
+        let (these, those) = (one.fill_buf()?, other.fill_buf()?);
+        let len = these.len().min(those.len());
+        if len == 0 || these[..len] != those[..len] {
+            return Ok(these.is_empty() && those.is_empty());
+        }
+        one.consume(len);
+        other.consume(len);
+    }
+}

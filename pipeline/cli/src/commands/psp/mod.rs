@@ -1,0 +1,157 @@
+//! `vxcook psp`.
+
+mod folder;
+mod programs;
+mod watch;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Context as _;
+use vxcook_cook::{Changes, Cooker};
+use vxcook_core::game::Game;
+use vxcook_core::guest::Guest;
+use vxcook_desktop::FileSource;
+
+use super::cook::outcome::Printer;
+use super::replay::cannot;
+use crate::Context;
+use crate::progress::{self, Progress};
+use crate::report::{say, shown};
+use folder::Folder;
+use programs::Emulator;
+
+/// The game's place on a memory stick.
+const ON_STICK: [&str; 3] = ["PSP", "GAME", "VOXELMON"];
+/// PPSSPP looks for any path with `PSP/GAME/` in it on its own memory stick, so it gets a copy here.
+const FOR_EMULATOR: [&str; 2] = ["dist", "ppsspp"];
+
+/// The arguments of `vxcook psp`.
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Open the game in PPSSPP
+    #[arg(long)]
+    run: bool,
+    /// Cook again at every save; the running game reloads around the player
+    #[arg(long, conflicts_with = "pak")]
+    watch: bool,
+    /// Watch by looking every MS milliseconds, for file systems that send no events [default: 200]
+    #[arg(long, value_name = "MS", num_args = 0..=1, default_missing_value = "200", value_parser = clap::value_parser!(u64).range(1..=3_600_000), conflicts_with = "pak")]
+    poll: Option<u64>,
+    /// The map to start on [default: the project's start]
+    #[arg(long, value_name = "MAP")]
+    start: Option<String>,
+    /// Cook only these maps [default: all]
+    #[arg(
+        long,
+        value_name = "A,B",
+        value_delimiter = ',',
+        conflicts_with = "pak"
+    )]
+    maps: Option<Vec<String>>,
+    /// Stage this pak instead of the project's
+    #[arg(long, value_name = "FILE")]
+    pak: Option<PathBuf>,
+    /// The memory stick, or any folder, to put PSP/GAME/VOXELMON in [default: dist]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The PSP program [default: EBOOT.PBP beside vxcook]
+    #[arg(long, value_name = "FILE", env = "VXCOOK_EBOOT")]
+    eboot: Option<PathBuf>,
+    /// The PPSSPP program for --run [default: the one on PATH]
+    #[arg(long, value_name = "FILE", env = "VXCOOK_PPSSPP")]
+    ppsspp: Option<PathBuf>,
+}
+
+/// Where the game goes, and how it starts.
+struct Plan {
+    eboot: Vec<u8>,
+    start: Option<String>,
+    stick: Folder,
+    /// With the folder that it plays.
+    emulator: Option<(Emulator, Folder)>,
+}
+
+/// Runs the command.
+pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
+    let plan = args.plan(context)?;
+    let pak = match args.pak {
+        Some(pak) => pak,
+        None => {
+            let mut options = context.cook_options()?;
+            options.maps = args.maps.map(|maps| {
+                let names = maps.iter().map(|name| name.trim().to_owned());
+                names.filter(|name| !name.is_empty()).collect()
+            });
+            let printer = Printer::new(&options, false);
+            let mut cooker = Cooker::new(options);
+            if args.watch || args.poll.is_some() {
+                let polling = |ms| Changes::Polling(Duration::from_millis(ms));
+                let changes = args.poll.map_or(Changes::Events, polling);
+                progress::catch_interrupts();
+                return watch::run(&plan, &mut cooker, changes, &printer);
+            }
+            let progress = Progress::new();
+            let outcome = cooker.cook_observed(&progress);
+            progress.clear();
+            printer.once(&outcome)?;
+            outcome?.pak
+        }
+    };
+    let start = plan.start_in(&pak)?;
+    plan.stage_stick(&pak, start.clone())?;
+    if let Some((emulator, folder)) = &plan.emulator {
+        folder.stage(&plan.eboot, &pak, start)?;
+        emulator.check(emulator.open(&folder.eboot())?.wait()?)?;
+    }
+    Ok(())
+}
+
+impl Args {
+    /// Finds what is missing before a cook is spent on it.
+    fn plan(&self, context: &Context) -> anyhow::Result<Plan> {
+        // A pak that is handed over needs no project around it.
+        let home = match context.output_dir() {
+            Err(_) if self.pak.is_some() => PathBuf::new(),
+            home => home?,
+        };
+        let stick = self.out.clone().unwrap_or_else(|| home.join("dist"));
+        let under = |base: &Path, parts: &[&str]| {
+            std::path::absolute(base.join(PathBuf::from_iter(parts))).map(Folder::new)
+        };
+        let emulator = match self.run {
+            true => Some((
+                Emulator::find(self.ppsspp.as_deref())?,
+                under(&home, &FOR_EMULATOR)?,
+            )),
+            false => None,
+        };
+        Ok(Plan {
+            eboot: programs::read_eboot(self.eboot.as_deref())?,
+            start: self.start.clone(),
+            stick: under(&stick, &ON_STICK)?,
+            emulator,
+        })
+    }
+}
+
+impl Plan {
+    /// The start map as the pak spells it. It fails as the PSP would on that pak.
+    fn start_in(&self, pak: &Path) -> anyhow::Result<Option<String>> {
+        let start = || {
+            let game = Game::open(&mut FileSource::open(pak)?)?;
+            let guest = Guest::new(game, self.start.as_deref())?;
+            anyhow::Ok(self.start.as_ref().map(|_| guest.position().0.to_owned()))
+        };
+        start().with_context(|| cannot("play", &shown(pak)))
+    }
+
+    fn stage_stick(&self, pak: &Path, start: Option<String>) -> anyhow::Result<()> {
+        self.stick.stage(&self.eboot, pak, start)?;
+        say(format_args!(
+            "staged {}; on a memory stick it goes in PSP/GAME",
+            shown(self.stick.path()).display()
+        ));
+        Ok(())
+    }
+}

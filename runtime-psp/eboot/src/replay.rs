@@ -1,0 +1,79 @@
+//! Play by a tape, as fast as it goes, leaving each mark's frame and all the sound in files.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use vxcook_core::guest::{Cue, Tape};
+use vxcook_spec::TICK_HZ;
+
+use crate::files::{self, File};
+use crate::graphics::Graphics;
+use crate::session::Session;
+use crate::{heap, report, screen, speaker, system};
+
+const MAX_TAPE_BYTES: usize = 1 << 20;
+const TICK_SAMPLES: usize = 2 * (speaker::RATE / TICK_HZ) as usize;
+
+/// Plays the tape in the file `name`.
+pub fn run(name: &str, session: &mut Session, graphics: &mut Graphics) -> ! {
+    if let Err(error) = play(name, session, graphics) {
+        screen::fail(format_args!("{name}: {error}"));
+    }
+    let (peak, size) = (heap::peak(), heap::size());
+    report::line(format_args!("end heap_peak={peak} heap={size}"));
+    screen::wait_for_home()
+}
+
+fn play(name: &str, session: &mut Session, graphics: &mut Graphics) -> Result<(), String> {
+    let text = files::read(name, MAX_TAPE_BYTES).map_err(|error| error.to_string())?;
+    let mut tape = Tape::parse(&String::from_utf8_lossy(&text)).map_err(|it| it.to_string())?;
+    let unwritten = |error| format!("cannot write sound.pcm: {error}");
+    let mut sound = File::create(c"sound.pcm", false).map_err(unwritten)?;
+    let mut samples = Vec::with_capacity(TICK_SAMPLES * TICK_HZ as usize);
+    loop {
+        let cue = tape.advance(&mut session.guest, &mut session.runtime);
+        let cue = cue.map_err(|error| error.to_string())?;
+        if cue == Cue::End || samples.len() == samples.capacity() {
+            let bytes = bytemuck::cast_slice(&samples);
+            sound.write(bytes).map_err(unwritten)?;
+            samples.clear();
+        }
+        match cue {
+            Cue::Tick(_) => {
+                let start = samples.len();
+                samples.resize(start + TICK_SAMPLES, 0);
+                session.runtime.render_audio(&mut samples[start..]);
+                session.runtime.tick();
+            }
+            Cue::Mark(name) => mark(name, session, graphics)?,
+            Cue::End => return Ok(()),
+        }
+    }
+}
+
+/// Draws and saves a frame, then reads ahead as far as play would in time.
+fn mark(name: &str, session: &mut Session, graphics: &mut Graphics) -> Result<(), String> {
+    // An emulator never sleeps, so each mark starts with what sleep leaves behind.
+    session.runtime.source().lose_handle();
+    let before = session.runtime.counters();
+    session.draw(graphics)?;
+    let drawn = session.runtime.counters();
+    // Now that nothing is left to read, this is the processor's share of any frame here.
+    graphics.wait();
+    let (done, micros) = system::timed(|| session.draw(graphics));
+    done?;
+    while (session.runtime.read_ahead(usize::MAX)).map_err(|error| error.to_string())? > 0 {}
+    graphics.wait();
+    graphics.with_frame(|pixels| report::frame(name, pixels))?;
+    graphics.present();
+    let after = session.runtime.counters();
+    report::line(format_args!(
+        "mark {name} triangles={} read_first={} read_ahead={} resident={} frame_us={micros}",
+        drawn.triangles,
+        drawn.bytes_read - before.bytes_read,
+        after.bytes_read - drawn.bytes_read,
+        after.resident_bytes,
+    ));
+    Ok(())
+}

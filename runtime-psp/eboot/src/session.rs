@@ -1,0 +1,123 @@
+//! The guest and the runtime, kept on the same pak.
+
+use alloc::format;
+use alloc::string::String;
+use core::fmt::Display;
+
+use vxcook_core::game::{self, Game};
+use vxcook_core::guest::Guest;
+use vxcook_core::launch::Launch;
+use vxcook_core::{Error, Runtime};
+use vxcook_spec::budget::ARENA_BYTES;
+
+use crate::files::{self, Pak};
+use crate::graphics::Graphics;
+use crate::report;
+
+pub struct Session {
+    pub launch: Launch,
+    pub guest: Guest,
+    pub runtime: Runtime<Pak>,
+    /// The runtime's generation that the guest's data is from.
+    generation: u32,
+}
+
+impl Session {
+    /// Starts the game that the settings name.
+    pub fn open() -> Result<Self, String> {
+        let launch = read_launch()?.unwrap_or_default();
+        if launch.report || launch.tape.is_some() {
+            report::start();
+        }
+        let open = || -> Result<_, game::Error> {
+            // The arena comes first, while the heap is in one piece.
+            let mut runtime = Runtime::open(open_pak(&launch)?, ARENA_BYTES)?;
+            let game = Game::open(runtime.source())?;
+            Ok((Guest::new(game, launch.start.as_deref())?, runtime))
+        };
+        let (mut guest, runtime) = open().map_err(|error| about_pak(&launch, error))?;
+        guest.show_message(launch.message.as_deref());
+        Ok(Self {
+            generation: runtime.counters().generation,
+            launch,
+            guest,
+            runtime,
+        })
+    }
+
+    /// Takes up changed settings, and says whether that was a new pak. If it cannot be read, the
+    /// old one plays on under the error.
+    pub fn follow_launch(&mut self) -> bool {
+        // The file may be half written, or gone for a moment. The next look will find it.
+        let Ok(Some(launch)) = read_launch() else {
+            return false;
+        };
+        if launch == self.launch {
+            return false;
+        }
+        let old = core::mem::replace(&mut self.launch, launch);
+        self.guest.show_message(self.launch.message.as_deref());
+        if let Some(message) = &self.launch.message {
+            report::line(format_args!("message {message}"));
+        }
+        old.pak != self.launch.pak
+            && (self.load_pak())
+                .inspect_err(|error| {
+                    self.guest.show_message(Some(error));
+                    report::line(format_args!("message {error}"));
+                })
+                .is_ok()
+    }
+
+    /// Opens the settings' pak afresh, whatever it has become. The player stays in place.
+    pub fn recover(&mut self) -> Result<(), String> {
+        if let Some(launch) = read_launch()? {
+            self.launch = launch;
+        }
+        self.runtime.source().lose_handle();
+        self.guest.show_message(self.launch.message.as_deref());
+        self.load_pak()
+    }
+
+    /// Whether a read has failed, and the runtime has found another pak in the file since.
+    pub fn has_diverged(&self) -> bool {
+        self.runtime.counters().generation != self.generation
+    }
+
+    /// Starts the graphics engine on a frame, reading what that needs.
+    pub fn draw(&mut self, graphics: &mut Graphics) -> Result<(), String> {
+        // The runtime may put new pieces where the last frame's were.
+        graphics.wait();
+        let list = self.runtime.frame();
+        graphics.draw(list.map_err(|error| about_pak(&self.launch, error))?);
+        Ok(())
+    }
+
+    fn load_pak(&mut self) -> Result<(), String> {
+        let mut load = || -> Result<_, game::Error> {
+            let mut pak = open_pak(&self.launch)?;
+            // That reads all that the runtime will, so the second step is as good as sure.
+            self.guest.swap(Game::open(&mut pak)?)?;
+            Ok(self.runtime.replace_source(pak)?)
+        };
+        load().map_err(|error| about_pak(&self.launch, error))?;
+        self.generation = self.runtime.counters().generation;
+        Ok(())
+    }
+}
+
+fn read_launch() -> Result<Option<Launch>, String> {
+    match files::read(Launch::FILE_NAME, Launch::MAX_BYTES) {
+        Ok(bytes) => Launch::parse(&bytes).map(Some),
+        Err(files::Error::NOT_FOUND) => Ok(None),
+        Err(error) => Err(format!("{}: {error}", Launch::FILE_NAME)),
+    }
+}
+
+fn open_pak(launch: &Launch) -> Result<Pak, Error> {
+    Ok(Pak::open(&launch.pak)?)
+}
+
+fn about_pak(launch: &Launch, error: impl Display) -> String {
+    format!("{}: {error}", launch.pak)
+}

@@ -1,0 +1,171 @@
+//! `cargo xtask ppsspp`: the real EBOOT in real PPSSPP, against the software renderer.
+
+mod emulator;
+mod frame;
+mod install;
+mod live;
+mod tapes;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, ensure};
+use vxcook_core::game::Game;
+
+use crate::checkout;
+use emulator::Emulator;
+
+/// The arguments of `cargo xtask ppsspp`.
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Visit every map of this pak and reload it, instead of checking the demo world
+    #[arg(long, value_name = "FILE")]
+    pak: Option<PathBuf>,
+    /// Only play this tape; it may be given more than once
+    #[arg(long, value_name = "FILE")]
+    tape: Vec<PathBuf>,
+    /// Only run the checks with this in their names
+    #[arg(
+        long,
+        value_name = "TEXT",
+        default_value = "",
+        hide_default_value = true
+    )]
+    only: String,
+    /// Where frames, tables and logs go [default: target/ppsspp]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The Chromium or Chrome that PPSSPP runs in [default: the one on PATH]
+    #[arg(long, value_name = "FILE", env = "VXCOOK_BROWSER")]
+    browser: Option<PathBuf>,
+    /// Lint and type-check the driver in xtask/ppsspp instead
+    #[arg(long, exclusive = true)]
+    lint: bool,
+}
+
+/// What every check works with.
+struct Rig {
+    emulator: Emulator,
+    eboot: PathBuf,
+    vxcook: PathBuf,
+    out: PathBuf,
+}
+
+enum Check {
+    Tape(PathBuf),
+    BadPaks,
+    Pad,
+    Reload,
+    Swap,
+}
+
+/// Runs the checks, and fails if any does.
+pub fn run(args: Args) -> anyhow::Result<()> {
+    install::packages()?;
+    if args.lint {
+        return checkout::run(install::npm()?.args(["run", "--silent", "lint"]));
+    }
+    let browser = args.browser.clone().map_or_else(install::browser, Ok)?;
+    let out = (args.out.clone()).unwrap_or_else(|| checkout::root().join("target/ppsspp"));
+    let out = std::path::absolute(out)?;
+    fs::create_dir_all(&out).with_context(|| format!("cannot create {}", out.display()))?;
+    let mut checks = args.checks(&out)?;
+    checks.retain(|check| check.name().contains(&args.only));
+    ensure!(!checks.is_empty(), "there is no such check");
+
+    let (eboot, vxcook) = (crate::psp::eboot()?, checkout::vxcook_binary()?);
+    let pak = args.pak.map_or_else(|| cook_demo(&vxcook, &out), Ok)?;
+    let mut rig = Rig {
+        emulator: Emulator::start(&browser, &out)?,
+        eboot,
+        vxcook,
+        out,
+    };
+    let mut failed = 0;
+    for check in &checks {
+        let outcome = match check {
+            Check::Tape(tape) => tapes::check(&mut rig, &pak, tape),
+            Check::BadPaks => live::bad_paks(&mut rig, &pak),
+            Check::Pad => live::pad(&mut rig, &pak),
+            Check::Reload => live::reload(&mut rig),
+            Check::Swap => live::swap(&mut rig, &pak),
+        };
+        failed += usize::from(outcome.is_err());
+        match outcome {
+            Ok(words) => println!("ok      {}: {words}", check.name()),
+            Err(error) => println!("FAILED  {}: {error:#}", check.name()),
+        }
+    }
+    println!("ppsspp: {} passed, {failed} failed", checks.len() - failed);
+    ensure!(failed == 0, "see the files in {}", rig.out.display());
+    Ok(())
+}
+
+impl Args {
+    fn checks(&self, out: &Path) -> anyhow::Result<Vec<Check>> {
+        if !self.tape.is_empty() {
+            return Ok(self.tape.iter().cloned().map(Check::Tape).collect());
+        }
+        if let Some(pak) = &self.pak {
+            let tour = out.join("tour.tape");
+            let text = tour_of(pak).with_context(|| format!("cannot read {}", pak.display()))?;
+            fs::write(&tour, text)?;
+            return Ok(vec![Check::Tape(tour), Check::Swap]);
+        }
+        let mut tapes = Vec::new();
+        for entry in fs::read_dir(checkout::root().join("goldens"))? {
+            tapes.extend(Some(entry?.path()).filter(|it| it.extension() == Some("tape".as_ref())));
+        }
+        ensure!(!tapes.is_empty(), "there is no tape in goldens/");
+        tapes.sort();
+        let others = [Check::BadPaks, Check::Pad, Check::Reload];
+        Ok(tapes.into_iter().map(Check::Tape).chain(others).collect())
+    }
+}
+
+impl Check {
+    fn name(&self) -> String {
+        match self {
+            Self::Tape(tape) => tape.file_name().unwrap_or_default().display().to_string(),
+            Self::BadPaks => "bad-paks".into(),
+            Self::Pad => "pad".into(),
+            Self::Reload => "reload".into(),
+            Self::Swap => "swap".into(),
+        }
+    }
+}
+
+impl Rig {
+    /// Plays a tape on the desktop into `folder`, and lists its marks.
+    fn replay(&self, pak: &Path, tape: &Path, folder: &Path) -> anyhow::Result<Vec<String>> {
+        let output = Command::new(&self.vxcook)
+            .arg("replay")
+            .args([pak, Path::new("--tape"), tape, Path::new("--shots"), folder])
+            .arg("--wav")
+            .arg(folder.join("sound.wav"))
+            .stderr(Stdio::inherit())
+            .output()?;
+        ensure!(output.status.success(), "the desktop cannot play the tape");
+        let hashes = String::from_utf8(output.stdout)?;
+        let marks = hashes.lines().filter_map(|line| line.split(' ').next());
+        Ok(marks.map(str::to_owned).collect())
+    }
+}
+
+fn cook_demo(vxcook: &Path, out: &Path) -> anyhow::Result<PathBuf> {
+    let (project, pak) = (checkout::root().join("inputs"), out.join("demo.vxpak"));
+    let mut cook = Command::new(vxcook);
+    cook.args(["cook", "--no-cache", "--project"]);
+    checkout::run(cook.args([&project, Path::new("--out"), &pak]))?;
+    Ok(pak)
+}
+
+/// A tape with a mark on every map.
+fn tour_of(pak: &Path) -> anyhow::Result<String> {
+    let game = Game::open(&mut fs::read(pak)?)?;
+    let stops = game.map_names().iter();
+    Ok(stops
+        .map(|map| format!("goto {map}\nmark {map}\n"))
+        .collect())
+}

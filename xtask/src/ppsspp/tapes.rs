@@ -1,0 +1,95 @@
+//! Plays a tape on the PSP and on the desktop, and compares the two.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use vxcook_core::launch::Launch;
+
+use super::Rig;
+use super::emulator::figure;
+use super::frame::Frame;
+
+const LEAST_AGREEMENT: f64 = 96.0;
+/// All that the first PSP gives a game.
+const USER_MEMORY: u64 = 24 << 20;
+const FIGURES: [&str; 5] = [
+    "triangles",
+    "read_first",
+    "read_ahead",
+    "resident",
+    "frame_us",
+];
+
+/// Leaves the frames of both, and a table of the marks, in a folder named after the tape.
+pub fn check(rig: &mut Rig, pak: &Path, tape: &Path) -> anyhow::Result<String> {
+    let folder = rig.out.join(tape.file_stem().unwrap_or_default());
+    let (desktop, psp) = (folder.join("desktop"), folder.join("psp"));
+    let marks = rig.replay(pak, tape, &desktop)?;
+    ensure!(!marks.is_empty(), "the tape has no mark");
+    fs::create_dir_all(&psp)?;
+
+    let emulator = &mut rig.emulator;
+    let launch = Launch {
+        tape: Some("check.tape".into()),
+        ..Launch::default()
+    };
+    emulator.reset(&rig.eboot)?;
+    emulator.put(&launch.pak, pak)?;
+    emulator.put("check.tape", tape)?;
+    emulator.boot_with(&launch.to_string())?;
+
+    let mut table = format!("mark\tagreement\t{}\n", FIGURES.join("\t"));
+    let mut agreements = Vec::new();
+    for mark in &marks {
+        let line = emulator.next("mark")?;
+        let frame = Frame::from_psp(&emulator.take(&format!("{mark}.rgba"))?)?;
+        let picture = format!("{mark}.png");
+        frame.save(&psp.join(&picture))?;
+        let agreement = frame.agreement(&Frame::load(&desktop.join(&picture))?);
+        write!(table, "{mark}\t{agreement:.2}")?;
+        for key in FIGURES {
+            write!(table, "\t{}", figure(&line, key)?)?;
+        }
+        table.push('\n');
+        agreements.push((agreement, mark));
+    }
+    fs::write(folder.join("marks.tsv"), table)?;
+    let end = emulator.next("end")?;
+    let (peak, heap) = (figure(&end, "heap_peak")?, figure(&end, "heap")?);
+    ensure!(heap < USER_MEMORY, "the emulator is not a 32 MB PSP");
+    let frames = same_sound(&emulator.take("sound.pcm")?, &desktop.join("sound.wav"))?;
+
+    agreements.sort_by(|one, other| one.0.total_cmp(&other.0));
+    let words = |(agreement, mark): &(f64, &String)| format!("{mark} {agreement:.2}%");
+    let poor = agreements.iter().filter(|it| it.0 < LEAST_AGREEMENT);
+    let poor: Vec<_> = poor.map(words).collect();
+    ensure!(
+        poor.is_empty(),
+        "under {LEAST_AGREEMENT}% of pixels agree at {}; compare the frames in {}",
+        poor.join(", "),
+        folder.display()
+    );
+    Ok(format!(
+        "{} marks, the least alike {}; {frames} frames of sound equal; {peak} of {heap} bytes of heap",
+        marks.len(),
+        words(&agreements[0]),
+    ))
+}
+
+/// How many frames the two have.
+fn same_sound(pcm: &[u8], wav: &Path) -> anyhow::Result<usize> {
+    let mut reader = hound::WavReader::open(wav).context("cannot read the desktop's sound")?;
+    let expected: Vec<i16> = reader.samples().collect::<Result<_, _>>()?;
+    let played = pcm.as_chunks().0.iter().map(|&it| i16::from_le_bytes(it));
+    let (len, due) = (played.len(), expected.len());
+    ensure!(len == due, "the PSP made {len} samples, not {due}");
+    let differs = played.zip(expected).position(|(one, other)| one != other);
+    ensure!(
+        differs.is_none(),
+        "the sound differs from sample {} on",
+        differs.unwrap_or_default()
+    );
+    Ok(len / 2)
+}

@@ -1,0 +1,104 @@
+//! `cargo xtask eboot` and `cargo xtask psp`: the PSP program, built with a stable compiler.
+
+mod package;
+mod tools;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, ensure};
+
+use crate::checkout;
+
+/// Words of the program's own panic handler, which the linker drops if it picks the `psp` crate's.
+const PANIC_WORDS: &[u8] = b"this is a bug in vxcook";
+
+/// The arguments of `cargo xtask eboot`.
+#[derive(Debug, clap::Args)]
+pub struct EbootArgs {
+    /// Run rustfmt and clippy on it instead
+    #[arg(long)]
+    lint: bool,
+}
+
+/// The arguments of `cargo xtask psp`.
+#[derive(Debug, clap::Args)]
+#[command(disable_help_flag = true)]
+pub struct Args {
+    /// Those of `vxcook psp`
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    rest: Vec<OsString>,
+}
+
+/// Builds the EBOOT and prints its path, or lints it.
+pub fn run_eboot(args: EbootArgs) -> anyhow::Result<()> {
+    if args.lint {
+        checkout::run(
+            checkout::cargo()
+                .current_dir(home())
+                .args(["fmt", "--check"]),
+        )?;
+        return checkout::run(cargo("clippy")?.args(["--", "-D", "warnings"]));
+    }
+    println!("{}", eboot()?.display());
+    Ok(())
+}
+
+/// `vxcook psp`, with a fresh EBOOT unless it needs none.
+pub fn command(args: Args) -> anyhow::Result<Command> {
+    let needs_none = args
+        .rest
+        .iter()
+        .filter_map(|it| it.to_str())
+        .any(|word| matches!(word.split('=').next(), Some("-h" | "--help" | "--eboot")));
+    let mut command = checkout::vxcook()?;
+    if !needs_none {
+        command.env("VXCOOK_EBOOT", eboot()?);
+    }
+    command.arg("psp").args(args.rest);
+    Ok(command)
+}
+
+/// The path of EBOOT.PBP, built if it is stale. It fetches the tools that are missing.
+pub fn eboot() -> anyhow::Result<PathBuf> {
+    let prxgen = tools::prxgen()?;
+    checkout::run(&mut cargo("build")?).context("the PSP program did not build")?;
+    let built = home().join("target/mipsel-sony-psp/release");
+    let mut elf = fs::read(built.join("voxelmon")).context("cannot read the PSP program")?;
+    ensure!(
+        elf.windows(PANIC_WORDS.len()).any(|it| it == PANIC_WORDS),
+        "the PSP program was linked without its panic handler; see runtime-psp/eboot/src/screen.rs"
+    );
+    package::count_imports(&mut elf)?;
+    let (counted, prx) = (built.join("voxelmon.elf"), built.join("voxelmon.prx"));
+    fs::write(&counted, elf)?;
+    checkout::run(Command::new(prxgen).args([&counted, &prx]))?;
+
+    let icon = fs::read(home().join("icon.png")).context("cannot read icon.png")?;
+    let eboot = built.join("EBOOT.PBP");
+    fs::write(&eboot, package::pbp(&icon, &fs::read(prx)?))?;
+    Ok(eboot)
+}
+
+fn home() -> PathBuf {
+    checkout::root().join("runtime-psp/eboot")
+}
+
+/// Cargo in the program's folder, able to rebuild `core` for it.
+fn cargo(verb: &str) -> anyhow::Result<Command> {
+    let mut command = checkout::cargo();
+    command
+        .current_dir(home())
+        .args([verb, "--release", "--locked", "--target-dir", "target"])
+        .env("RUSTC_BOOTSTRAP", "1")
+        // Flags meant for this machine's processor would stop the build.
+        .env("CARGO_ENCODED_RUSTFLAGS", "")
+        .env_remove("CARGO_BUILD_TARGET");
+    if let Some(library) = tools::library_source()? {
+        // Cargo has no other way to take that source from outside the toolchain.
+        command.env("__CARGO_TESTS_ONLY_SRC_ROOT", library);
+    }
+    Ok(command)
+}
