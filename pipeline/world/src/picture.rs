@@ -15,6 +15,17 @@ const MAX_SIDE: u32 = 512;
 /// The grey of each shade.
 pub(crate) const GREYS: Palette = [[0xff; 3], [0xaa; 3], [0x55; 3], [0; 3]];
 
+/// The usual rendering of the first Game Boy's screen, whose two lighter greens are close.
+const SCREEN_GREENS: Palette = [
+    [0x9b, 0xbc, 0x0f],
+    [0x8b, 0xac, 0x0f],
+    [0x30, 0x62, 0x30],
+    [0x0f, 0x38, 0x0f],
+];
+
+/// Colours closer in lightness than this are one shade and a slip of the brush.
+const MIN_STEP: u32 = 12;
+
 /// Marks tiles that lie beyond the real sheet in a gen1recomp workspace.
 fn is_padding([red, green, blue]: Rgb) -> bool {
     red > 200 && green < 50 && blue > 200
@@ -87,20 +98,19 @@ impl Picture {
         let clash = ranked
             .windows(2)
             .find(|pair| quarter(pair[0]) == quarter(pair[1]));
-        // Four-colour ramps such as the original screen's greens are not evenly spread.
-        let by_rank = ranked.len() == 4
-            && ranked
-                .iter()
-                .all(|&[red, green, blue]| red != green || green != blue);
-        if let Some(pair) = clash.filter(|_| !by_rank) {
+        // Ramps such as the original screen's greens are not evenly spread, so they go by rank.
+        let is_spread = |pair: &[Rgb]| lightness(pair[0]) - lightness(pair[1]) >= MIN_STEP;
+        let ramp = if ranked.iter().all(|color| SCREEN_GREENS.contains(color)) {
+            Some(&SCREEN_GREENS[..])
+        } else {
+            Some(&ranked[..]).filter(|ramp| ramp.len() == 4 && ramp.windows(2).all(is_spread))
+        };
+        if let Some(pair) = clash.filter(|_| ramp.is_none()) {
             report.add(self.clash(pair[0], pair[1]).in_file(path));
         }
-        let shade = |color: Rgb| match by_rank {
-            true => ranked
-                .iter()
-                .take_while(|&&lighter| lighter != color)
-                .count() as u8,
-            false => quarter(color),
+        let shade = |color: Rgb| {
+            let rank = ramp.and_then(|ramp| ramp.iter().position(|&step| step == color));
+            rank.map_or_else(|| quarter(color), |rank| rank as u8)
         };
         Bitmap {
             width: self.width as u16,

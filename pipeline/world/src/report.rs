@@ -50,7 +50,7 @@ impl Report {
     /// Notes a finding, against this file unless it names another.
     pub fn add(&mut self, mut finding: Diagnostic) {
         self.errors += usize::from(finding.is_error());
-        if self.findings.len() == MAX_FINDINGS {
+        if self.is_full() {
             self.left_out += 1;
             return;
         }
@@ -61,6 +61,11 @@ impl Report {
     /// Notes the error, if there is one.
     pub fn ok<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|error| self.add(error)).ok()
+    }
+
+    /// Whether further findings are only counted.
+    pub fn is_full(&self) -> bool {
+        self.findings.len() == MAX_FINDINGS
     }
 
     pub fn has_errors(&self) -> bool {

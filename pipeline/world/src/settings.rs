@@ -1,6 +1,7 @@
 //! TOML files as a tree that knows where each value stands.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -8,6 +9,7 @@ use vxcook_model::{Diagnostic, Place};
 
 use crate::report::{Mention, Report, suggest};
 use crate::text::{self, Lines};
+use crate::{Files, files};
 
 const MAX_BYTES: usize = 4 << 20;
 const MAX_DEPTH: usize = 16;
@@ -32,6 +34,20 @@ pub(crate) enum Value {
     Other,
 }
 
+/// Reads a file's top-level settings. `what` names it in messages.
+pub(crate) fn read(
+    files: &dyn Files,
+    path: &Path,
+    what: &str,
+    report: &mut Report,
+) -> Result<Vec<Setting>, Diagnostic> {
+    let bytes = files::require(files, path, what)?.bytes;
+    if bytes.is_empty() {
+        report.add(Diagnostic::warning("the file is empty").hint("save it again, or delete it"));
+    }
+    parse(&bytes)
+}
+
 /// Parses a file into its top-level settings.
 pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Setting>, Diagnostic> {
     if bytes.len() > MAX_BYTES {
@@ -40,7 +56,9 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Setting>, Diagnostic> {
             MAX_BYTES >> 20
         )));
     }
-    let text = text::decode(bytes)?;
+    let text = text::decode(bytes)?
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     let lines = Lines::new(&text);
     match DeTable::parse(&text) {
         Ok(table) => Ok(members(table.get_ref(), &lines, 0)),
@@ -48,15 +66,37 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Setting>, Diagnostic> {
             let mut found =
                 Diagnostic::error(format!("not valid TOML: {}", error.message().trim_end()));
             found.place = error.span().map(|span| lines.place(span.start));
-            if ["escape", "unicode"]
-                .iter()
-                .any(|word| error.message().contains(word))
-            {
-                found =
-                    found.hint(r"put a path with backslashes in single quotes: 'C:\games\red.gb'");
-            }
+            let line = match found.place {
+                Some(Place::Text(line, _)) => text.lines().nth(line as usize - 1),
+                _ => None,
+            };
+            found.hint = Some(remedy(line.unwrap_or(""), error.message()).to_owned());
             Err(found)
         }
+    }
+}
+
+/// What most likely mends a `line` that the parser refused with `message`.
+fn remedy(line: &str, message: &str) -> &'static str {
+    if ["<<<<<<<", "=======", ">>>>>>>"]
+        .iter()
+        .any(|mark| line.starts_with(mark))
+    {
+        "resolve the merge conflict in it"
+    } else if line.starts_with("```") {
+        "remove the lines of ``` that came with the pasted text"
+    } else if line.contains(['\u{a0}', '\u{200b}', '\u{3000}']) {
+        "the line holds a no-break or other unusual space; type it again"
+    } else if line.contains(['“', '”', '‘', '’']) {
+        "use straight quotes"
+    } else if message.contains("escape") || message.contains("unicode") {
+        r"put a path with backslashes in single quotes: 'C:\games\red.gb'"
+    } else if message.contains("duplicate") {
+        "keep one of the two"
+    } else if message.contains("recurs") {
+        "lists and tables may nest 16 deep"
+    } else {
+        "a line is a [heading], a # comment, or key = value with any text in quotes"
     }
 }
 
@@ -157,11 +197,12 @@ impl Setting {
             _ => None,
         };
         report.ok(number.ok_or_else(|| {
-            self.expected(&format!(
-                "a whole number from {} to {}",
-                range.start(),
-                range.end()
-            ))
+            let (least, most) = (range.start(), range.end());
+            let error = self.expected(&format!("a whole number from {least} to {most}"));
+            match self.value {
+                Value::Text(_) => error.hint("write it without quotes"),
+                _ => error,
+            }
         }))
     }
 

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use vxcook_model::{Diagnostic, Map, Place, Ring, Tileset, Warp, World};
+use vxcook_model::{Diagnostic, Direction, Map, Place, Ring, Tileset, Warp, World};
 
 use super::Draft;
 use super::reading::Read;
+use crate::names;
 use crate::project::ProjectFile;
 use crate::report::{Report, suggest};
+use crate::source::map::unusable_id;
 
 /// What the checks find in an untouched cartridge, by map and message. None of it is the user's doing.
 pub(super) type Oddities = BTreeSet<(String, String)>;
@@ -28,12 +30,7 @@ pub(super) fn oddities(world: &World) -> Oddities {
 pub(super) fn all(draft: &mut Draft, read: &Read, project: &ProjectFile) {
     let oddities = read.imported().map(|imported| &imported.oddities);
     let mut diagnostics = Vec::new();
-    for map in draft
-        .world
-        .maps
-        .values()
-        .filter(|map| !draft.broken_maps.contains(&map.id))
-    {
+    for map in draft.world.maps.values() {
         let mut findings = links(draft, map);
         findings.retain(|finding| {
             !oddities
@@ -67,6 +64,11 @@ fn settings(draft: &Draft, project: &ProjectFile, report: &mut Report) {
             Diagnostic::error("the project has no maps")
                 .hint("add one to maps/, or a [cartridge] to this file"),
         );
+    }
+    // Commands name files after these, and a manifest or a source tree can say anything.
+    let ids = world.maps.keys().chain(world.tilesets.keys());
+    for id in ids.filter(|id| !names::is_plain(id)) {
+        report.add(unusable_id(id).hint("rename it in the manifest or the source tree"));
     }
     for named in project
         .maps_named
@@ -183,7 +185,7 @@ fn links(draft: &Draft, map: &Map) -> Vec<Diagnostic> {
     for object in map
         .objects
         .iter()
-        .filter(|object| !sprites.contains_key(&object.sprite))
+        .filter(|object| !object.sprite.is_empty() && !sprites.contains_key(&object.sprite))
     {
         let hint = suggest(&object.sprite, sprites.keys().map(String::as_str));
         findings.push(
@@ -243,6 +245,17 @@ fn dangling(draft: &Draft, warp: &Warp, number: u32) -> Option<Diagnostic> {
     })
 }
 
+/// The block in the middle of a side.
+fn edge(map: &Map, side: Direction) -> Place {
+    let [width, height] = [map.width, map.height].map(i32::from);
+    match side {
+        Direction::North => Place::Block(width / 2, 0),
+        Direction::South => Place::Block(width / 2, height - 1),
+        Direction::West => Place::Block(0, height / 2),
+        Direction::East => Place::Block(width - 1, height / 2),
+    }
+}
+
 fn connections(draft: &Draft, map: &Map, findings: &mut Vec<Diagnostic>) {
     for (side, connection) in map
         .connections
@@ -256,6 +269,7 @@ fn connections(draft: &Draft, map: &Map, findings: &mut Vec<Diagnostic>) {
                 Diagnostic::error(format!(
                     "the {name} connection leads to the unknown map `{other}`"
                 ))
+                .at(edge(map, *side))
                 .hint(hint),
             );
             continue;
@@ -276,9 +290,14 @@ fn connections(draft: &Draft, map: &Map, findings: &mut Vec<Diagnostic>) {
             }
             Some(_) => continue,
         };
-        findings.push(Diagnostic::warning(message).hint(format!(
-            "give {other} a {opposite} connection to {} with the offset {expected}",
-            map.id
-        )));
+        findings.push(
+            Diagnostic::warning(message)
+                .at(edge(map, *side))
+                .hint(format!(
+                    "give {other} a {opposite} connection: `connect{}` = `{}, {expected}`",
+                    names::label(&opposite.to_uppercase()),
+                    map.id
+                )),
+        );
     }
 }

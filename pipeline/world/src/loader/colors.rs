@@ -32,7 +32,7 @@ pub(super) fn apply(draft: &mut Draft, read: &Read) {
     let mut is_complete = read.pack.is_none() || pack.is_some();
     if let Some((path, outcome)) = &read.own.colors {
         let mut report = Report::new(path);
-        is_complete &= outcome.diagnostics.is_empty();
+        is_complete &= !outcome.diagnostics.iter().any(Diagnostic::is_error);
         if let Some(file) = outcome.value.as_ref().filter(|_| is_complete) {
             lay_over(Arc::make_mut(&mut colors), file, draft, &mut report);
         }

@@ -74,7 +74,8 @@ impl Edits {
     }
 }
 
-fn texts(map: &Map) -> impl Iterator<Item = (&String, Place)> {
+/// The constant of each text on a map, and where it is read.
+pub(super) fn texts(map: &Map) -> impl Iterator<Item = (&String, Place)> {
     let signs = map
         .signs
         .iter()
@@ -119,7 +120,7 @@ pub(super) fn apply(
         Tables::edited(&game, edits, file)
     }) {
         game.tables.clone_from(&tables.texts);
-        if parsed.is_none_or(|outcome| outcome.diagnostics.is_empty()) {
+        if parsed.is_none_or(|outcome| !outcome.diagnostics.iter().any(Diagnostic::is_error)) {
             report_unknown_texts(draft, &tables.unknown);
         }
     }

@@ -42,10 +42,10 @@ impl Layout {
     fn add(&mut self, area: &str, name: &str, path: PathBuf) {
         let extension = name.rsplit_once('.').map_or("", |parts| parts.1);
         match (area, extension) {
-            ("maps", "tmj" | "tmx") => self.maps.push(path),
+            ("maps", "tmj" | "tmx" | "json") => self.maps.push(path),
             ("maps", "blk") => self.blks.push(path),
-            ("blocksets", "tmj" | "tmx" | "bst") => self.blocksets.push(path),
-            ("tilesets", "tsj" | "tsx" | "png") if !names::is_preview(name) => {
+            ("blocksets", "tmj" | "tmx" | "json" | "bst") => self.blocksets.push(path),
+            ("tilesets", "tsj" | "tsx" | "json" | "png") if !names::is_preview(name) => {
                 self.sheets.push(path)
             }
             ("pins", "json" | "lua") => self.pins.push(path),
@@ -84,6 +84,17 @@ fn subarea(area: &'static str, name: &str) -> Option<&'static str> {
         ("battle", "back") => Some("battle/back"),
         ("battle", _) | (_, "__macosx") => None,
         _ => Some(area),
+    }
+}
+
+/// Where a file belongs, if it looks like an input but lies where none is read.
+fn proper_place(area: &str, name: &str) -> Option<&'static str> {
+    match (area, name.rsplit_once('.')?) {
+        ("" | "tilesets", (_, "tmj" | "tmx" | "blk")) => Some("move it into maps/ or blocksets/"),
+        ("" | "maps" | "tilesets", (_, "bst")) => Some("move it into blocksets/"),
+        ("", ("colours", "toml")) => Some("rename it to colors.toml"),
+        ("tilesets", (_, "2bpp" | "bmp" | "gif" | "jpg" | "jpeg")) => Some("save the art as PNG"),
+        _ => None,
     }
 }
 
@@ -148,6 +159,10 @@ impl Scan<'_> {
                         Diagnostic::error("the project has both profile.json and profile.lua");
                     self.errors
                         .push(error.in_file(&path).hint("keep one of them"));
+                }
+                if let Some(hint) = proper_place(area, &name) {
+                    let warning = Diagnostic::warning("the file is not cooked");
+                    self.errors.push(warning.in_file(&path).hint(hint));
                 }
                 self.layout.add(area, &name, path);
             } else if let Some(area) = subarea(area, &name) {

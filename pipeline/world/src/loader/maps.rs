@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use vxcook_model::{Diagnostic, Digest, Map, World};
+use vxcook_model::{Diagnostic, Digest, Map, Place, World};
 
 use super::game::Edits;
 use super::reading::Read;
@@ -12,6 +12,7 @@ use super::{Draft, duplicate};
 use crate::names;
 use crate::source::blk;
 use crate::source::map::{MAX_INDEX, MapFile};
+use crate::tiled::Source;
 
 /// The first number that no cartridge uses.
 const FIRST_NEW_INDEX: u32 = 1000;
@@ -20,6 +21,13 @@ struct Entry<'a> {
     path: &'a Path,
     map: Arc<Map>,
     has_index: bool,
+    source: Option<&'a Source>,
+}
+
+impl Entry<'_> {
+    fn place_of(&self, property: &str) -> Option<Place> {
+        self.source?.place_of(property)
+    }
 }
 
 pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
@@ -30,19 +38,22 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
         let Some(file) = &outcome.value else {
             draft
                 .broken_maps
-                .insert(names::constant(&names::stem(path)));
+                .insert(blk::map_id(&names::stem(path), base));
             continue;
         };
-        if outcome.diagnostics.iter().any(Diagnostic::is_error) {
-            draft.broken_maps.insert(file.map.id.clone());
-        }
+        let by_name = || base.maps.get(&blk::map_id(&file.map.id, base));
         let original = base.maps.get(&file.map.id);
+        let original = original.or_else(|| (!file.has_id).then(by_name).flatten());
         let map = merge(file, original);
+        if outcome.diagnostics.iter().any(Diagnostic::is_error) {
+            draft.broken_maps.insert(map.id.clone());
+        }
         edits.note_texts(&map, original.map(|map| &**map), &file.texts);
         entries.push(Entry {
             path,
             map,
             has_index: file.has_index || original.is_some(),
+            source: Some(&file.source),
         });
     }
     for (path, outcome) in &read.own.blks {
@@ -55,6 +66,7 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
                 path,
                 has_index: base.maps.contains_key(&map.id),
                 map: Arc::new(map),
+                source: None,
             }),
             failed => {
                 draft.diagnostics.extend(
@@ -80,6 +92,9 @@ fn merge(file: &MapFile, original: Option<&Arc<Map>>) -> Arc<Map> {
         Arc::make_mut(&mut map).source = source.cloned();
     }
     let Some(original) = original else { return map };
+    if map.id != original.id {
+        Arc::make_mut(&mut map).id.clone_from(&original.id);
+    }
     if !file.has_label {
         Arc::make_mut(&mut map).label.clone_from(&original.label);
     }
@@ -103,23 +118,26 @@ fn insert(draft: &mut Draft, mut entries: Vec<Entry<'_>>) {
             .file_stem()
             .is_none_or(|stem| *stem != *entry.map.id)
     });
-    let mut placed = BTreeMap::<&str, &Path>::new();
+    let mut placed = BTreeMap::<&str, &Entry<'_>>::new();
     let mut unnumbered = BTreeSet::new();
-    for Entry {
-        path,
-        map,
-        has_index,
-    } in &entries
-    {
+    for entry in &entries {
+        let Entry {
+            path,
+            map,
+            has_index,
+            ..
+        } = entry;
         if let Some(first) = placed.get(&*map.id) {
-            let error = duplicate(&format!("map id {}", map.id), first);
-            draft.report(path, error.hint("for a new map, change its `mapId` and remove its `index`; otherwise keep one file"));
+            let mut error = duplicate(&format!("map id {}", map.id), first.path);
+            error.place = entry.place_of("mapId");
+            let hint = "keep one file; for a new map, rename it and remove any `mapId`, `label` and `index`";
+            draft.report(path, error.hint(hint));
             draft
                 .broken_maps
                 .insert(names::constant(&names::stem(path)));
             continue;
         }
-        placed.insert(&map.id, path);
+        placed.insert(&map.id, entry);
         unnumbered.extend((!has_index).then_some(&*map.id));
         let origins = draft.origins.maps.entry(map.id.clone()).or_default();
         // A .blk file leaves the events where they were.
@@ -131,7 +149,7 @@ fn insert(draft: &mut Draft, mut entries: Vec<Entry<'_>>) {
 }
 
 /// A new map's number follows from its id alone, so other maps can come and go.
-fn number(draft: &mut Draft, unnumbered: &BTreeSet<&str>, placed: &BTreeMap<&str, &Path>) {
+fn number(draft: &mut Draft, unnumbered: &BTreeSet<&str>, placed: &BTreeMap<&str, &Entry<'_>>) {
     let mut numbered: Vec<&Map> = draft
         .world
         .maps
@@ -155,6 +173,9 @@ fn number(draft: &mut Draft, unnumbered: &BTreeSet<&str>, placed: &BTreeMap<&str
             "duplicate index {}: both {} and {} have it",
             map.index, map.id, other.id
         ));
+        error.place = placed
+            .get(&*map.id)
+            .and_then(|entry| entry.place_of("index"));
         error.file = draft
             .origins
             .maps

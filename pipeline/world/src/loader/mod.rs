@@ -7,6 +7,7 @@ mod art;
 mod check;
 mod colors;
 mod game;
+mod glyphs;
 pub(crate) mod layout;
 mod maps;
 mod memo;
@@ -25,7 +26,7 @@ use self::layout::Layout;
 use self::reading::{Read, Readers};
 use crate::project::{ProjectFile, Sources};
 use crate::report::Outcome;
-use crate::{Files, Project};
+use crate::{Files, Project, paths};
 
 /// Loads a project again and again, redoing only what changed.
 ///
@@ -89,8 +90,10 @@ impl Loader {
             files,
             &mut diagnostics,
         );
-        if !matches!(file.colors, crate::project::Choice::Unset) && sources.color_pack.is_none() {
-            layout.colors.clone_from(&sources.colors);
+        layout.colors = sources.colors.clone().or(layout.colors);
+        if sources.pokered == Some(paths::join(project_dir, ".")) {
+            // These are the tree's own, and its maps.asm says which map each one is.
+            layout.blks.clear();
         }
         let read = self.readers.read(&sources, &layout, files);
         diagnostics.extend(read.diagnostics());
@@ -141,6 +144,7 @@ impl Loader {
             draft.world.sound.clone_from(&sound.value);
             draft.origins.sound.extend_from_slice(&layout.sounds);
         }
+        glyphs::check(draft, read);
         check::all(draft, read, file);
     }
 }

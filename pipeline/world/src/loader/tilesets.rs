@@ -109,6 +109,15 @@ fn build(draft: &mut Draft, id: &str, parts: &Parts<'_>, edits: &mut Edits) {
         apply_traits(draft, path, &blockset.traits, &mut tileset, edits);
     }
     if let Some((path, sheet)) = parts.sheet {
+        if original.is_some() && parts.blockset.is_none() && sheet.columns != Tileset::SHEET_COLUMNS
+        {
+            let message = format!(
+                "the picture is {} tiles wide, which gives the tiles of {id} other numbers",
+                sheet.columns
+            );
+            let hint = "keep it 128 pixels wide, and add tiles at the bottom";
+            draft.report(&sheet.picture, Diagnostic::warning(message).hint(hint));
+        }
         apply_sheet(sheet, &mut tileset);
         apply_traits(draft, path, &sheet.traits, &mut tileset, edits);
         if let Some(ledges) = &sheet.ledges {
@@ -225,10 +234,14 @@ fn apply_sheet(sheet: &Sheet, tileset: &mut Tileset) {
         set.retain(|&tile| usize::from(tile) >= sheet.tiles.len());
         set.extend(tiles);
     }
-    if let Some(tiles) =
-        marked(Mark::Counter).filter(|&tiles| *tiles != tileset.counters.iter().copied().collect())
-    {
-        tileset.counters = tiles.iter().copied().collect();
+    if let Some(tiles) = marked(Mark::Counter) {
+        let counters = &mut tileset.counters;
+        counters.retain(|&tile| tiles.contains(&tile) || usize::from(tile) >= sheet.tiles.len());
+        let added: Vec<_> = tiles
+            .iter()
+            .filter(|tile| !counters.contains(tile))
+            .collect();
+        counters.extend(added);
     }
     tileset.grass = marked(Mark::Grass).map_or(tileset.grass, |tiles| tiles.first().copied());
     tileset.flower = marked(Mark::Flower).map_or(tileset.flower, |tiles| tiles.first().copied());

@@ -52,6 +52,10 @@ impl ProjectFile {
             let file = files::require(files, &path, "the project file")
                 .map_err(|error| error.hint("start a project with `vxcook init DIR`"))?;
             let settings = settings::parse(&file.bytes)?;
+            if file.bytes.is_empty() {
+                // Most likely a save that is under way, and not a wish for every default.
+                return Err(Diagnostic::error("the file is empty").hint("write `format = 1` in it"));
+            }
             check_format(&settings)?;
             let mut reader = Reader {
                 dir,
@@ -81,7 +85,7 @@ fn check_format(settings: &[Setting]) -> Result<(), Diagnostic> {
                 .at(format.place)
                 .hint("update vxcook"))
         }
-        _ => Err(format.expected(&format!("the number {FORMAT}"))),
+        _ => Err(format.expected(&format!("the number {FORMAT}, without quotes"))),
     }
 }
 
@@ -202,15 +206,11 @@ impl Reader<'_> {
 
     fn psp(&mut self, setting: &Setting) {
         match setting.key.as_str() {
-            "ppsspp" => {
-                self.file.project.psp.ppsspp =
-                    setting
-                        .text(self.report)
-                        .map(|typed| match typed.contains(['/', '\\']) {
-                            true => self.resolve(&typed),
-                            false => PathBuf::from(typed),
-                        });
-            }
+            "ppsspp" => self.report.add(
+                Diagnostic::error("a project cannot name a program to run")
+                    .at(setting.place)
+                    .hint("remove the key, and use --ppsspp or the variable VXCOOK_PPSSPP"),
+            ),
             "start_map" => self.file.project.psp.start_map = self.map(setting).map(|map| map.name),
             "title" => self.file.project.psp.title = setting.text(self.report),
             "memory_budget" => self.file.project.psp.memory_budget = self.size(setting),
@@ -293,13 +293,7 @@ const WORLD_KEYS: &[&str] = &["profile", "colors"];
 const START_KEYS: &[&str] = &["map", "cell", "player"];
 const COOK_KEYS: &[&str] = &["maps", "keep_hidden", "tree_boxes", "deny_warnings"];
 const CACHE_KEYS: &[&str] = &["max_size"];
-const PSP_KEYS: &[&str] = &[
-    "ppsspp",
-    "start_map",
-    "title",
-    "memory_budget",
-    "triangle_budget",
-];
+const PSP_KEYS: &[&str] = &["start_map", "title", "memory_budget", "triangle_budget"];
 const TABLES: [(&str, &[&str]); 6] = [
     ("cartridge", CARTRIDGE_KEYS),
     ("world", WORLD_KEYS),

@@ -3,10 +3,8 @@
 mod file;
 mod sources;
 
-use std::path::PathBuf;
-
+pub(crate) use file::ProjectFile;
 pub use file::parse_size;
-pub(crate) use file::{Choice, ProjectFile};
 pub(crate) use sources::Sources;
 pub use sources::{CartridgePaths, cartridge_paths};
 
@@ -42,8 +40,6 @@ impl Project {
 /// Settings for the PSP build.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PspSettings {
-    /// The emulator: a path, resolved against the project, or a bare command name.
-    pub ppsspp: Option<PathBuf>,
     /// The map to start on, in place of the world's start.
     pub start_map: Option<String>,
     /// The title in the PSP's menu.

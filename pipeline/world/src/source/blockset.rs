@@ -7,7 +7,7 @@ use vxcook_model::{Block, Diagnostic, Place};
 use super::map::main_layer;
 use super::sheet::Traits;
 use crate::report::Report;
-use crate::tiled::{self, Grid};
+use crate::tiled::{self, Grid, Whereabouts};
 use crate::{Files, files, names};
 
 const MAX_BLOCKS: usize = 256;
@@ -55,9 +55,11 @@ fn read_tiled(
             .hint("set the tile size in Map > Map Properties; a map belongs in maps/"));
     }
     let grid = main_layer(document, "tiles", report)?;
-    let mut properties = document
-        .properties
-        .reader("the blockset".to_owned(), None, report);
+    let mut properties = document.properties.reader(
+        "the blockset".to_owned(),
+        Whereabouts::In(&document.source),
+        report,
+    );
     let tileset = properties
         .word("gen1Tileset")
         .map_or(by_name, |id| names::constant(&id));

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use vxcook_model::{Diagnostic, Palette, Rgb};
 
+use crate::Files;
 use crate::report::{Mention, Report};
 use crate::settings::{self, Setting, Value};
-use crate::{Files, files};
 
 /// How many palettes a tileset has.
 pub(crate) const GROUPS: usize = 8;
@@ -43,7 +43,7 @@ pub(crate) fn read(
     report: &mut Report,
 ) -> Result<ColorsFile, Diagnostic> {
     let mut file = ColorsFile::default();
-    for section in settings::parse(&files::require(files, path, "colors.toml")?.bytes)? {
+    for section in settings::read(files, path, "colors.toml", report)? {
         let read: fn(&mut ColorsFile, &Setting, &mut Report) = match section.key.as_str() {
             "palettes" => |file, entry, report| {
                 file.palettes

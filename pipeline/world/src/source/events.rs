@@ -8,7 +8,7 @@ use vxcook_model::{Diagnostic, Map, Object, Place, Sign, Warp, did_you_mean};
 use super::{props, speech};
 use crate::names;
 use crate::report::{Report, suggest};
-use crate::tiled::{self, PropertyReader};
+use crate::tiled::{self, PropertyReader, Whereabouts};
 
 const CELL: f64 = 16.0;
 const TILE: f64 = 8.0;
@@ -45,10 +45,7 @@ pub(super) fn read(
 ) -> BTreeMap<String, String> {
     let (mut warps, mut signs, mut characters) = (Vec::new(), Vec::new(), Vec::new());
     let mut pin_budget = MAX_PINNED;
-    for object in objects
-        .iter()
-        .filter(|object| !object.layer.starts_with('_'))
-    {
+    for object in objects {
         let corner = [
             object.x - f64::from(origin[0]) * BLOCK,
             object.y - f64::from(origin[1]) * BLOCK,
@@ -62,10 +59,11 @@ pub(super) fn read(
             name if name.starts_with(noun) => name.to_owned(),
             name => format!("{noun} `{name}`"),
         };
-        let mut properties =
-            object
-                .properties
-                .reader(owner, Some(Place::Cell(cell[0], cell[1])), report);
+        let mut properties = object.properties.reader(
+            owner,
+            Whereabouts::At(Place::Cell(cell[0], cell[1])),
+            report,
+        );
         if matches!(kind, Kind::Warp | Kind::Sign | Kind::Character) {
             check_grid(object, corner, &mut properties);
         }

@@ -8,7 +8,7 @@ use vxcook_model::Diagnostic;
 use super::speech;
 use crate::report::{Mention, Report};
 use crate::settings::{self, Setting};
-use crate::{Files, files, names};
+use crate::{Files, names};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct GameFile {
@@ -48,7 +48,7 @@ pub(crate) fn read(
     report: &mut Report,
 ) -> Result<GameFile, Diagnostic> {
     let mut game = GameFile::default();
-    for section in settings::parse(&files::require(files, path, "game.toml")?.bytes)? {
+    for section in settings::read(files, path, "game.toml", report)? {
         let read: fn(&mut GameFile, &Setting, &mut Report) = match section.key.as_str() {
             "text" => text,
             "species" => species,

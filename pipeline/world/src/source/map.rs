@@ -9,7 +9,7 @@ use vxcook_model::{Connection, Diagnostic, Direction, Map, Place};
 
 use super::events;
 use crate::report::Report;
-use crate::tiled::{self, Grid, PropertyReader};
+use crate::tiled::{self, Grid, PropertyReader, Whereabouts};
 use crate::{Files, names};
 
 /// The most blocks along a side of a map.
@@ -29,9 +29,12 @@ pub(crate) const CONNECTIONS: [(&str, Direction); 4] = [
 pub(crate) struct MapFile {
     /// The map, as far as the file alone defines it.
     pub map: Arc<Map>,
+    pub has_id: bool,
     pub has_label: bool,
     pub has_index: bool,
     pub has_border: bool,
+    /// For the places of its properties.
+    pub source: tiled::Source,
     /// The name of its whole-screen palette.
     pub palette: Option<String>,
     /// Text that was typed into its objects, by the constant that was made up for it.
@@ -83,10 +86,7 @@ pub(super) fn main_layer<'a>(
             .hint(format!("add a tile layer named `{name}`"))
     })?;
     for (at, (other, grid)) in layers.iter().enumerate() {
-        if at != chosen
-            && !other.starts_with('_')
-            && grid.cells.iter().any(|cell| cell.gid().is_some())
-        {
+        if at != chosen && grid.cells.iter().any(|cell| cell.gid().is_some()) {
             report.add(
                 Diagnostic::warning(format!("the tile layer `{other}` is not cooked"))
                     .hint(format!("paint on `{chosen_name}`, or start this layer's name with `_` if it is a sketch")),
@@ -97,15 +97,14 @@ pub(super) fn main_layer<'a>(
 }
 
 fn header(document: &tiled::Map, path: &Path, report: &mut Report) -> Result<MapFile, Diagnostic> {
-    let mut properties = document
-        .properties
-        .reader("the map".to_owned(), None, report);
-    properties.allow(&["vanilla", "exactExport"]);
-    let id = names::constant(
-        &properties
-            .word("mapId")
-            .unwrap_or_else(|| names::stem(path)),
+    let mut properties = document.properties.reader(
+        "the map".to_owned(),
+        Whereabouts::In(&document.source),
+        report,
     );
+    properties.allow(&["vanilla", "exactExport"]);
+    let typed = properties.word("mapId");
+    let id = names::constant(typed.as_ref().unwrap_or(&names::stem(path)));
     if !names::is_plain(&id) {
         return Err(unusable_id(&id).hint("rename the file, or set the map's `mapId` property"));
     }
@@ -113,6 +112,8 @@ fn header(document: &tiled::Map, path: &Path, report: &mut Report) -> Result<Map
     let index = properties.number("index", 0..=MAX_INDEX.into());
     let border = properties.number("borderBlock", 0..=255);
     let mut file = MapFile {
+        source: document.source.clone(),
+        has_id: typed.is_some(),
         has_label: label.is_some(),
         has_index: index.is_some(),
         has_border: border.is_some(),
@@ -163,7 +164,8 @@ fn connection(properties: &mut PropertyReader<'_>, name: &'static str) -> Option
         _ => return properties.expected(name, SHAPE),
     };
     if map.trim().is_empty() {
-        properties.add(
+        properties.add_about(
+            name,
             Diagnostic::error(format!("the connection `{name}` is empty")).hint(
                 "Tiled drops its members when the .tiled-project is not open: fill it in again, \
              make it a string such as `CLIFF_ROAD, -2`, or remove the property",

@@ -8,7 +8,7 @@ use vxcook_model::{Diagnostic, Ring, Tile, Tileset};
 
 use crate::picture::{self, Picture};
 use crate::report::{Report, suggest};
-use crate::tiled::{self, PropertyReader};
+use crate::tiled::{self, PropertyReader, Whereabouts};
 use crate::{Files, names};
 
 const MAX_TILES: usize = 256;
@@ -19,6 +19,8 @@ pub(crate) struct Sheet {
     pub picture: PathBuf,
     /// In whole rows of [`Tileset::SHEET_COLUMNS`].
     pub tiles: Vec<Tile>,
+    /// Tiles in a row of the picture.
+    pub columns: usize,
     /// The tiles that have each mark. A mark that no tile mentions has no entry.
     pub marks: BTreeMap<Mark, BTreeSet<u8>>,
     /// By tile, the tiles that its animation shows.
@@ -127,7 +129,7 @@ pub(crate) fn read(
         ..Sheet::default()
     };
     if names::extension(path) == "png" {
-        sheet.tiles = cut(files, path, 0, 0, report)?;
+        (sheet.tiles, sheet.columns) = cut(files, path, 0, 0, report)?;
         return Ok(Some(sheet));
     }
     let document = tiled::Tileset::read(files, path)?;
@@ -143,16 +145,18 @@ pub(crate) fn read(
             Diagnostic::error("a tileset is one picture of 8×8 tiles")
                 .hint("make it with File > New > New Tileset, of the type Based on Tileset Image")
         })?;
-    let mut properties = document
-        .properties
-        .reader("the tileset".to_owned(), None, report);
+    let mut properties = document.properties.reader(
+        "the tileset".to_owned(),
+        Whereabouts::In(&document.source),
+        report,
+    );
     sheet.tileset = properties
         .word("gen1Tileset")
         .map_or(sheet.tileset, |id| names::constant(&id));
     sheet.traits = Traits::read(&mut properties);
     properties.finish();
     for tile in &document.tiles {
-        sheet.read_tile(tile, report);
+        sheet.read_tile(tile, &document.source, report);
     }
     for (mark, name) in [(Mark::Grass, "grass"), (Mark::Flower, "flower")] {
         if let Some(tiles) = sheet.marks.get(&mark).filter(|tiles| tiles.len() > 1) {
@@ -162,7 +166,7 @@ pub(crate) fn read(
             );
         }
     }
-    sheet.tiles = cut(
+    (sheet.tiles, sheet.columns) = cut(
         files,
         &sheet.picture,
         document.margin,
@@ -173,10 +177,12 @@ pub(crate) fn read(
 }
 
 impl Sheet {
-    fn read_tile(&mut self, entry: &tiled::TileEntry, report: &mut Report) {
-        let mut properties = entry
-            .properties
-            .reader(format!("tile {}", entry.id), None, report);
+    fn read_tile(&mut self, entry: &tiled::TileEntry, source: &tiled::Source, report: &mut Report) {
+        let mut properties = entry.properties.reader(
+            format!("tile {}", entry.id),
+            Whereabouts::In(source),
+            report,
+        );
         let frames: Result<Vec<u8>, _> = entry
             .frames
             .iter()
@@ -225,14 +231,14 @@ impl Sheet {
     }
 }
 
-/// Cuts a picture into tiles, numbered row by row as Tiled does.
+/// Cuts a picture into tiles, numbered row by row as Tiled does, and counts those in a row.
 fn cut(
     files: &dyn Files,
     path: &Path,
     margin: usize,
     spacing: usize,
     report: &mut Report,
-) -> Result<Vec<Tile>, Diagnostic> {
+) -> Result<(Vec<Tile>, usize), Diagnostic> {
     let bitmap = Picture::read(files, path)?
         .without_padding()
         .shades(path, report);
@@ -255,5 +261,5 @@ fn cut(
         tiles.len().next_multiple_of(Tileset::SHEET_COLUMNS),
         Tile::default(),
     );
-    Ok(tiles)
+    Ok((tiles, columns))
 }

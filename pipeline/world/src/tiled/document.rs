@@ -1,26 +1,60 @@
 //! A Tiled file as JSON, whichever syntax it was saved in.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::Value;
 use vxcook_model::{Diagnostic, Place};
 
+use crate::text::Lines;
 use crate::{Files, files};
 
 const MAX_BYTES: usize = 16 << 20;
+/// Every use copies a template, so its size is multiplied.
+const MAX_TEMPLATE_BYTES: usize = 16 << 10;
 
 /// Reads a file that must hold a `kind`: a map, a tileset or a template.
 pub(super) fn read(files: &dyn Files, path: &Path, kind: &str) -> Result<Value, Diagnostic> {
+    Ok(read_with_source(files, path, kind)?.0)
+}
+
+/// The same, with the bytes to find places in.
+pub(super) fn read_with_source(
+    files: &dyn Files,
+    path: &Path,
+    kind: &str,
+) -> Result<(Value, Source), Diagnostic> {
     let file = files::require(files, path, &format!("the Tiled {kind}"))?;
-    parse(&file.bytes, kind).map_err(|error| error.in_file(path))
+    let root = parse(&file.bytes, kind).map_err(|error| error.in_file(path))?;
+    Ok((root, Source(file.bytes)))
+}
+
+/// A file's bytes. The parsers keep no positions, so a place is searched for when it is needed.
+#[derive(Clone, Debug)]
+pub(crate) struct Source(Arc<[u8]>);
+
+impl Source {
+    /// Where the property `name` stands, if only one has that name.
+    pub fn place_of(&self, name: &str) -> Option<Place> {
+        let text = crate::text::decode(&self.0).ok()?;
+        let quoted = format!("\"{name}\"");
+        let mut found = text.match_indices(&quoted).map(|(at, _)| at).filter(|&at| {
+            let before = text[..at].trim_end_matches([' ', ':', '=', '"']);
+            before.ends_with("name")
+        });
+        let at = found.next().filter(|_| found.next().is_none())?;
+        Some(Lines::new(&text).place(at))
+    }
 }
 
 fn parse(bytes: &[u8], kind: &str) -> Result<Value, Diagnostic> {
-    if bytes.len() > MAX_BYTES {
-        return Err(Diagnostic::error(format!(
-            "a Tiled file may hold at most {} MiB",
-            MAX_BYTES >> 20
-        )));
+    let (most, in_words) = match kind {
+        "template" => (MAX_TEMPLATE_BYTES, "16 KiB"),
+        _ => (MAX_BYTES, "16 MiB"),
+    };
+    if bytes.len() > most {
+        let message = format!("a Tiled {kind} may hold at most {in_words}");
+        return Err(Diagnostic::error(message).hint("remove what is not needed, or split it"));
     }
     let source = crate::text::decode(bytes)?;
     let root = match source.trim_start().chars().next() {
@@ -41,6 +75,10 @@ fn syntax_error(source: &str, error: &serde_json::Error) -> Diagnostic {
     let message = message.split(" at line ").next().unwrap_or(&message);
     let hint = if source.contains("\n<<<<<<<") {
         "resolve the merge conflict in it"
+    } else if source.trim_start().starts_with("```") {
+        "remove the lines of ``` that came with the pasted text"
+    } else if message.contains("recursion limit") {
+        "lists and objects may nest 128 deep; use fewer groups within groups"
     } else if error.is_eof() {
         "the file is cut short; save it again from Tiled"
     } else {

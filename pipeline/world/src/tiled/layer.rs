@@ -6,6 +6,7 @@ use base64::Engine as _;
 use serde_json::Value;
 use vxcook_model::Diagnostic;
 
+use super::PropertyReader;
 use super::document::{list, number, text};
 
 /// The most cells in all the layers of one map, which also bounds what is decompressed.
@@ -78,7 +79,7 @@ impl Grid {
         let gids = match &holder["data"] {
             Value::Array(items) => items
                 .iter()
-                .map(|item| u32::try_from(item.as_u64()?).ok())
+                .map(|item| u32::try_from(PropertyReader::integer(item)?).ok())
                 .collect(),
             Value::String(data) if text(layer, "encoding") == "base64" => {
                 Some(unpack(data, text(layer, "compression"), count)?)

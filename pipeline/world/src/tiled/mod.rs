@@ -13,9 +13,10 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use vxcook_model::Diagnostic;
 
+pub(crate) use self::document::Source;
 use self::document::{list, number, text};
 pub(crate) use self::layer::Grid;
-pub(crate) use self::properties::{Properties, PropertyReader};
+pub(crate) use self::properties::{Properties, PropertyReader, Whereabouts};
 use crate::{Files, names, paths};
 
 /// The most objects on one map.
@@ -25,6 +26,7 @@ const MAX_PARTS: usize = 64;
 
 /// A map, with its groups flattened.
 pub(crate) struct Map {
+    pub source: Source,
     pub tile_size: [f64; 2],
     pub properties: Properties,
     /// By first gid, ascending.
@@ -57,6 +59,7 @@ pub(crate) struct Object {
 
 /// A tileset that is cut from one picture.
 pub(crate) struct Tileset {
+    pub source: Source,
     pub image: Option<PathBuf>,
     pub tile_size: [f64; 2],
     pub margin: usize,
@@ -75,7 +78,7 @@ pub(crate) struct TileEntry {
 
 impl Map {
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Diagnostic> {
-        let root = document::read(files, path, "map")?;
+        let (root, source) = document::read_with_source(files, path, "map")?;
         if !matches!(text(&root, "orientation"), "" | "orthogonal") {
             return Err(
                 Diagnostic::error(format!("the map is {}", text(&root, "orientation")))
@@ -88,6 +91,7 @@ impl Map {
             templates: BTreeMap::new(),
             cell_budget: layer::MAX_CELLS,
             map: Self {
+                source,
                 tile_size: tile_size(&root),
                 properties: Properties::of(&root),
                 tilesets: used_tilesets(files, path, &root)?,
@@ -130,7 +134,7 @@ fn used_tilesets(
         let stem = names::stem(&paths::join(Path::new(""), source));
         let id = if source.is_empty() {
             shown_tileset(entry, text(entry, "name"))
-        } else if names::is_preview(&stem) || stem.starts_with("tiles_") {
+        } else if names::is_preview(&stem) || stem.to_lowercase().starts_with("tiles_") {
             // The name says it all, so a map does not depend on generated files.
             names::tileset(&stem)
         } else {
@@ -183,6 +187,8 @@ impl LayerReader<'_> {
                 .filter(|name| !name.is_empty())
                 .unwrap_or(parent_name);
             match text(layer, "type") {
+                // The user's own notes and sketches.
+                _ if name.starts_with('_') => {}
                 "group" => self.layers(layer, origin, name)?,
                 "tilelayer" if self.map.tile_layers.len() == MAX_PARTS => {
                     return Err(Diagnostic::error(format!(
@@ -201,7 +207,11 @@ impl LayerReader<'_> {
                         self.object(object, origin, name)?;
                     }
                 }
-                _ => {}
+                "imagelayer" => {}
+                other => {
+                    let message = format!("the layer `{name}` has the unknown type `{other}`");
+                    return Err(Diagnostic::error(message).hint("save it again from Tiled"));
+                }
             }
         }
         Ok(())
@@ -252,21 +262,12 @@ impl LayerReader<'_> {
     }
 
     fn template(&mut self, source: &str) -> Result<&Value, Diagnostic> {
-        /// Every use copies the template, so its size is multiplied.
-        const MAX_BYTES: usize = 16 << 10;
         if source.is_empty() {
             return Ok(&Value::Null);
         }
         if !self.templates.contains_key(source) {
             let path = paths::beside(self.files, self.path, source);
             let object = document::read(self.files, &path, "template")?["object"].take();
-            if object.to_string().len() > MAX_BYTES {
-                return Err(Diagnostic::error(format!(
-                    "a template may hold at most {} KiB",
-                    MAX_BYTES >> 10
-                ))
-                .in_file(path));
-            }
             self.templates.insert(source.to_owned(), object);
         }
         Ok(&self.templates[source])
@@ -275,7 +276,7 @@ impl LayerReader<'_> {
 
 impl Tileset {
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Diagnostic> {
-        let root = document::read(files, path, "tileset")?;
+        let (root, source) = document::read_with_source(files, path, "tileset")?;
         let image = Some(text(&root, "image")).filter(|image| !image.is_empty());
         let tiles = list(&root, "tiles").iter().map(|tile| TileEntry {
             id: number(tile, "id") as usize,
@@ -286,6 +287,7 @@ impl Tileset {
                 .collect(),
         });
         Ok(Self {
+            source,
             image: image.map(|image| paths::beside(files, path, image)),
             tile_size: tile_size(&root),
             margin: usize::from(number(&root, "margin") as u16),

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use serde_json::Value;
 use vxcook_model::{Diagnostic, Place, did_you_mean};
 
-use super::document::{list, text};
+use super::document::{Source, list, text};
 use crate::report::Report;
 
 /// Values by name.
@@ -15,6 +15,10 @@ pub(crate) struct Properties(BTreeMap<String, Value>);
 
 impl Properties {
     pub(super) fn of(owner: &Value) -> Self {
+        // The shape that Tiled saved before 1.2.
+        if let Some(members) = owner["properties"].as_object() {
+            return Self(members.clone().into_iter().collect());
+        }
         let named = list(owner, "properties").iter();
         Self(
             named
@@ -40,7 +44,7 @@ impl Properties {
     pub fn reader<'a>(
         &'a self,
         owner: String,
-        place: Option<Place>,
+        place: Whereabouts<'a>,
         report: &'a mut Report,
     ) -> PropertyReader<'a> {
         PropertyReader {
@@ -53,11 +57,20 @@ impl Properties {
     }
 }
 
+/// How a finding about a property gets its place.
+#[derive(Clone, Copy)]
+pub(crate) enum Whereabouts<'a> {
+    /// The owner's place on the map.
+    At(Place),
+    /// The property's line in the file.
+    In(&'a Source),
+}
+
 /// Reads properties, and keeps track of the names that mean something.
 pub(crate) struct PropertyReader<'a> {
     properties: &'a Properties,
     owner: String,
-    place: Option<Place>,
+    place: Whereabouts<'a>,
     report: &'a mut Report,
     asked: Vec<&'static str>,
 }
@@ -144,9 +157,11 @@ impl<'a> PropertyReader<'a> {
             .get(name)
             .unwrap_or(&Value::Null)
             .to_string();
-        self.add(Diagnostic::error(format!(
-            "`{name}` must be {what}, not {found:.60}"
-        )));
+        let error = Diagnostic::error(format!("`{name}` must be {what}, not {found:.60}"));
+        self.add_about(
+            name,
+            error.hint("correct or remove it under Custom Properties"),
+        );
         None
     }
 
@@ -164,8 +179,20 @@ impl<'a> PropertyReader<'a> {
     /// Reports something about the owner.
     pub fn add(&mut self, mut finding: Diagnostic) {
         finding.message = format!("{}: {}", self.owner, finding.message);
-        finding.place = self.place;
+        if let Whereabouts::At(place) = self.place {
+            finding.place = Some(place);
+        }
         self.report.add(finding);
+    }
+
+    /// Reports something about one of the owner's properties.
+    pub fn add_about(&mut self, name: &str, mut finding: Diagnostic) {
+        if let Whereabouts::In(source) = self.place
+            && !self.report.is_full()
+        {
+            finding.place = source.place_of(name);
+        }
+        self.add(finding);
     }
 
     /// The properties that were not asked for, apart from the user's own notes.
@@ -182,11 +209,14 @@ impl<'a> PropertyReader<'a> {
     pub fn finish(mut self) {
         for (name, _) in self.others().collect::<Vec<_>>() {
             let message = format!("unknown property `{name}`");
-            self.add(match did_you_mean(name, self.asked.iter().copied()) {
-                Some(hint) => Diagnostic::error(message).hint(hint),
-                None => Diagnostic::warning(message)
-                    .hint("start its name with `_` if it is a note of your own"),
-            });
+            self.add_about(
+                name,
+                match did_you_mean(name, self.asked.iter().copied()) {
+                    Some(hint) => Diagnostic::error(message).hint(hint),
+                    None => Diagnostic::warning(message)
+                        .hint("start its name with `_` if it is a note of your own"),
+                },
+            );
         }
     }
 }
