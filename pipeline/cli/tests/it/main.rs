@@ -1,9 +1,12 @@
 //! Tests of the real binary, on copies of the demo world.
 
+mod cartridge;
 mod commands;
 mod edits;
 #[cfg(unix)]
 mod faults;
+mod fuzzed;
+mod games;
 mod incremental;
 mod project;
 mod release;

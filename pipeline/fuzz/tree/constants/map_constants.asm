@@ -1,0 +1,5 @@
+MACRO map_const
+	const \1
+ENDM
+	map_const COVE, 2, 1 ; $00
+	map_const BAY, 1, 2

@@ -1,0 +1,2 @@
+	const_def
+	const OVERWORLD

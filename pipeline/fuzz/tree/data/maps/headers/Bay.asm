@@ -1,0 +1,2 @@
+	map_header Bay, BAY, OVERWORLD
+	connection east, Cove, COVE, 1

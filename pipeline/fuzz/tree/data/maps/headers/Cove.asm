@@ -1,0 +1,2 @@
+	map_header Cove, COVE, OVERWORLD
+	connection west, Bay, BAY, -1

@@ -1,0 +1,3 @@
+Bay_Object:
+	db 0
+	warp_event 0, 0, LAST_MAP, 1

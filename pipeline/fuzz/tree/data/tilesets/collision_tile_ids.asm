@@ -1,0 +1,2 @@
+Reef_Coll::
+	coll_tiles $01, 2

@@ -1,0 +1,2 @@
+Reef_GFX:: INCBIN "gfx/reef.2bpp"
+Reef_Block:: INCBIN "gfx/reef.bst"
