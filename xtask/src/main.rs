@@ -3,6 +3,7 @@
 mod bench;
 mod checkout;
 mod codegen;
+mod goldens;
 mod ppsspp;
 mod psp;
 
@@ -18,6 +19,8 @@ use clap::Parser;
 enum Chore {
     /// Generate the Rust and the reference tables from spec/
     Codegen(codegen::Args),
+    /// Check the demo world's pak, frames and sound against goldens/
+    Goldens(goldens::Args),
     /// Time whole cooks against the peer and against a plain copy of the pak
     Bench(bench::Args),
     /// Build the PSP program and print its path
@@ -33,6 +36,7 @@ enum Chore {
 fn main() -> ExitCode {
     let done = match Chore::parse() {
         Chore::Codegen(args) => codegen::run(args).map(|()| ExitCode::SUCCESS),
+        Chore::Goldens(args) => goldens::run(args).map(|()| ExitCode::SUCCESS),
         Chore::Bench(args) => bench::run(args).map(|()| ExitCode::SUCCESS),
         Chore::Eboot(args) => psp::run_eboot(args).map(|()| ExitCode::SUCCESS),
         Chore::Psp(args) => psp::command(args).and_then(|mut it| exit_code(&mut it)),

@@ -30,6 +30,8 @@ pub struct Camera {
     centre: Option<Vec3>,
     /// Whether this is the view that ground bakes are made for.
     at_rest: bool,
+    /// Which way a card's foot runs. It turns as a guest orbits, so that no card is seen edge on.
+    card_across: Vec3,
 }
 
 /// How a guest has steered a battle rig, in 256ths.
@@ -86,8 +88,8 @@ impl Camera {
     ) -> Self {
         let fraction = |value: i32| value as f32 / FRACTION_ONE as f32;
         let wave = |period: u32| sinf(TAU * (tick % period) as f32 / period as f32);
-        let yaw = TAU * fraction(steering.orbit.rem_euclid(FRACTION_ONE))
-            + battle::SWAY_DEGREES.to_radians() * wave(battle::SWAY_TICKS);
+        let orbit = TAU * fraction(steering.orbit.rem_euclid(FRACTION_ONE));
+        let yaw = orbit + battle::SWAY_DEGREES.to_radians() * wave(battle::SWAY_TICKS);
         let raise = fraction(steering.pitch).clamp(0.0, 1.0) * battle::MAX_RAISE_DEGREES;
         let zoom = fraction(steering.zoom).clamp(battle::MIN_ZOOM, battle::MAX_ZOOM);
 
@@ -106,6 +108,7 @@ impl Camera {
         let right = UP.cross(back).unit();
         Self {
             centre: Some(centre),
+            card_across: Vec3::new(cosf(orbit), 0.0, -sinf(orbit)),
             ..Self::looking(middle + look, back, right, distance, magnification)
         }
     }
@@ -120,6 +123,7 @@ impl Camera {
             magnification: [magnification / SCREEN_ASPECT, magnification],
             centre: None,
             at_rest: false,
+            card_across: EAST,
         }
     }
 
@@ -208,10 +212,15 @@ impl Camera {
         (self.forward.level_length(), -self.forward.y)
     }
 
+    /// The level directions along a card's foot and away behind it.
+    pub(crate) fn card_footing(&self) -> (Vec3, Vec3) {
+        (self.card_across, UP.cross(self.card_across))
+    }
+
     /// Which way a card rises from its feet: flat when seen from above, upright from the side.
     pub(crate) fn card_up(&self) -> Vec3 {
         let (sin, cos) = self.lean();
-        Vec3::new(0.0, sin, -cos)
+        UP * sin + self.card_footing().1 * cos
     }
 
     /// How far cards and grass come towards the eye, so that leaning does not bury them.
@@ -280,6 +289,24 @@ mod tests {
             lowest > CULL_HEIGHT as f32,
             "an eye at {lowest} px would see undersides that the cook drops; lower CULL_HEIGHT"
         );
+    }
+
+    #[test]
+    fn cards_face_a_rig_all_the_way_round() {
+        let origin = Vec3::default();
+        for rig in &RIGS {
+            for orbit in 0..FRACTION_ONE {
+                let steering = Steering {
+                    orbit,
+                    pitch: 0,
+                    zoom: FRACTION_ONE,
+                };
+                let camera = Camera::battle(rig, origin, steering, 0, origin);
+                let (across, behind) = camera.card_footing();
+                assert!(across.dot(camera.right) > 0.6, "{orbit}");
+                assert!(behind.dot(camera.forward) > 0.5, "{orbit}");
+            }
+        }
     }
 
     #[test]

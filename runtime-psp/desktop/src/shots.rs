@@ -11,6 +11,8 @@ use crate::{Picture, Renderer};
 
 /// A whole map is drawn smaller rather than longer than this.
 const MAX_SIDE: f32 = 4096.0;
+/// How much of the border ring shows around a whole map.
+const MARGIN_PX: f32 = CELL_PX as f32;
 const THUMBNAIL: [usize; 2] = [320, 240];
 const SHEET_MARGIN: usize = 4;
 const SHEET_COLOR: u32 = 0xff20_2020;
@@ -45,6 +47,8 @@ pub struct Shot {
     pub pitch: f32,
     /// Picture pixels for each world pixel. The game has 2.
     pub scale: u32,
+    /// Whether the sky shows, or black in its place.
+    pub sky: bool,
 }
 
 impl Gazetteer {
@@ -80,12 +84,13 @@ impl Gazetteer {
             .directory()
             .map(entry.index as u32)
             .map_or(&[][..], |map| map.records);
-        let bounds = records.iter().map(|it| Bounds {
-            min: it.min.into(),
-            max: it.max.into(),
-        });
-        let Some(bounds) = bounds.reduce(Bounds::union) else {
+        let Some(top) = records.iter().map(|record| record.max[1]).max() else {
             return Ok(None);
+        };
+        let [east, south] = entry.size().map(|side| side as f32 + MARGIN_PX);
+        let bounds = Bounds {
+            min: Vec3::new(-MARGIN_PX, 0.0, -MARGIN_PX),
+            max: Vec3::new(east, top.max(0).into(), south),
         };
         runtime.op(Op::Reset);
         runtime.op(Op::MapShow {
@@ -96,6 +101,9 @@ impl Gazetteer {
         });
         runtime.op(Op::Palette {
             index: self.map_palette.get(name).copied().unwrap_or(-1),
+        });
+        runtime.op(Op::Sky {
+            on: shot.sky.into(),
         });
         let (camera, [width, height]) = match shot.cell {
             Some(cell) => {

@@ -1,11 +1,13 @@
 //! `vxcook shots`.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, anyhow, ensure};
 use rayon::prelude::*;
-use vxcook_desktop::Picture;
+use vxcook_core::game::Game;
 use vxcook_desktop::shots::{Gazetteer, Shot, contact_sheet, thumbnail};
+use vxcook_desktop::{Hashes, Picture};
 use vxcook_spec::Quality;
 use vxcook_spec::pak::Section;
 
@@ -37,11 +39,14 @@ pub struct Args {
     /// Also write contact-sheet.png, with every picture under its name
     #[arg(long)]
     sheet: bool,
+    /// Print each picture's name and the hash of its pixels
+    #[arg(long)]
+    print_hashes: bool,
     /// Draw this pak instead of cooking the project
     #[arg(long, value_name = "FILE")]
     pak: Option<PathBuf>,
     /// Write MAP-classes.png instead: the flat map, with each tile in the colour of its class
-    #[arg(long, conflicts_with_all = ["at", "pitch", "scale", "quality", "sheet", "pak"])]
+    #[arg(long, conflicts_with_all = ["at", "pitch", "scale", "quality", "sheet", "print_hashes", "pak"])]
     classes: bool,
 }
 
@@ -58,8 +63,8 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
         return crate::classes::paint(context, &args.maps, &args.out);
     }
     let pak = args.pak.clone().map_or_else(|| context.cooked_pak(), Ok)?;
-    let gazetteer = gazetteer(&pak).with_context(|| cannot("read", &pak))?;
-    let jobs = jobs(&args, &gazetteer)?;
+    let (gazetteer, game) = read_maps(&pak).with_context(|| cannot("read", &pak))?;
+    let jobs = jobs(&args, &gazetteer, &game)?;
     std::fs::create_dir_all(&args.out).with_context(|| cannot("create", &args.out))?;
 
     let draw = |job: &Job<'_>| -> anyhow::Result<Picture> {
@@ -69,30 +74,38 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
             .shoot(&mut runtime, job.map, job.shot)?
             .context("it has no meshes")
     };
-    let thumbnails = jobs.par_iter().map(|job| {
+    let made = jobs.par_iter().map(|job| {
         let picture =
             draw(job).with_context(|| format!("cannot draw {} from {}", job.map, pak.display()))?;
         save(&picture, &args.out, &job.name)?;
-        Ok(args.sheet.then(|| (job.name.clone(), thumbnail(&picture))))
+        let hash = args
+            .print_hashes
+            .then(|| (job.name.clone(), picture.hash()));
+        Ok((
+            hash,
+            args.sheet.then(|| (job.name.clone(), thumbnail(&picture))),
+        ))
     });
-    let thumbnails: Vec<_> = thumbnails
-        .filter_map(Result::transpose)
-        .collect::<anyhow::Result<_>>()?;
+    let (hashes, thumbnails): (Vec<_>, Vec<_>) = made.collect::<anyhow::Result<_>>()?;
     if args.sheet {
+        let thumbnails: Vec<_> = thumbnails.into_iter().flatten().collect();
         save(&contact_sheet(&thumbnails), &args.out, SHEET_NAME)?;
     }
     let count = jobs.len() + usize::from(args.sheet);
     let pictures = crate::words::count(count, "picture");
     eprintln!("wrote {pictures} to {}", args.out.display());
-    Ok(())
+    let hashes = Hashes(hashes.into_iter().flatten().collect());
+    Ok(write!(std::io::stdout(), "{hashes}")?)
 }
 
-fn gazetteer(pak: &Path) -> anyhow::Result<Gazetteer> {
-    let game = vxcook_desktop::open(pak)?.read(|pak| pak.section(Section::Game))?;
-    Gazetteer::parse(&game).context("its game data is damaged; cook it again")
+fn read_maps(pak: &Path) -> anyhow::Result<(Gazetteer, Game)> {
+    let mut runtime = vxcook_desktop::open(pak)?;
+    let json = runtime.read(|pak| pak.section(Section::Game))?;
+    let gazetteer = Gazetteer::parse(&json).context("its game data is damaged; cook it again")?;
+    Ok((gazetteer, Game::open(runtime.source())?))
 }
 
-fn jobs<'a>(args: &Args, gazetteer: &'a Gazetteer) -> anyhow::Result<Vec<Job<'a>>> {
+fn jobs<'a>(args: &Args, gazetteer: &'a Gazetteer, game: &Game) -> anyhow::Result<Vec<Job<'a>>> {
     let maps: Vec<_> = match &args.maps[..] {
         [] => gazetteer.names().collect(),
         named => named
@@ -107,6 +120,7 @@ fn jobs<'a>(args: &Args, gazetteer: &'a Gazetteer) -> anyhow::Result<Vec<Job<'a>
     let mut jobs = Vec::new();
     for map in maps {
         let [columns, rows] = gazetteer.cells(map).unwrap_or_default();
+        let sky = !game.is_indoors(map);
         for &cell in &cells {
             // A pak may come from anywhere, and its names must not lead out of the folder.
             let mut stem = map.replace(|it: char| !it.is_alphanumeric() && it != '-', "_");
@@ -124,6 +138,7 @@ fn jobs<'a>(args: &Args, gazetteer: &'a Gazetteer) -> anyhow::Result<Vec<Job<'a>
                     cell,
                     pitch: pitch.into(),
                     scale: args.scale,
+                    sky,
                 },
                 name: if args.pitch.len() == 1 {
                     stem.clone()

@@ -32,8 +32,8 @@ pub(super) fn sketch(subject: &Subject<'_>, strokes: &mut Vec<Stroke>) {
         cards.filter_map(|(page, feet)| picture(subject, page, stage.origin() + feet))
     };
 
-    strokes.extend(entities().map(|it| shadow(it.feet, CARD_PX, entity::SHADOW_COLOR)));
-    strokes.extend(fighters().map(|it| shadow(it.feet, it.size[0], battle::SHADOW_COLOR)));
+    strokes.extend(entities().map(|it| shadow(subject, it.feet, CARD_PX, entity::SHADOW_COLOR)));
+    strokes.extend(fighters().map(|it| shadow(subject, it.feet, it.size[0], battle::SHADOW_COLOR)));
     let ghosts = entities().filter(|it| it.flags & entity::GHOST != 0);
     for mut ghost in ghosts.filter_map(|it| sprite(subject, it)) {
         ghost.paint.finish = Finish::Silhouette;
@@ -108,7 +108,7 @@ fn card(subject: &Subject<'_>, standee: Standee) -> Stroke {
             uv: [fraction(u, paint.size[0]), fraction(v, paint.size[1])],
             color: WHITE,
             position: camera.pulled(
-                feet + Vec3::new(across, 0.0, 0.0) + rise,
+                feet + camera.card_footing().0 * across + rise,
                 camera.card_pull(),
             ),
             padding: 0,
@@ -123,7 +123,8 @@ fn card(subject: &Subject<'_>, standee: Standee) -> Stroke {
     Stroke::Card { vertices, paint }
 }
 
-fn shadow(feet: Vec3, width: u16, color: u32) -> Stroke {
+fn shadow(subject: &Subject<'_>, feet: Vec3, width: u16, color: u32) -> Stroke {
+    let (along, behind) = subject.camera.card_footing();
     let across = f32::from(width) * entity::SHADOW_HALF_WIDTH;
     let deep = f32::from(width) * entity::SHADOW_HALF_DEPTH;
     let corners = [
@@ -132,6 +133,6 @@ fn shadow(feet: Vec3, width: u16, color: u32) -> Stroke {
         (across, deep),
         (-across, deep),
     ]
-    .map(|(x, z)| feet + Vec3::new(x, entity::SHADOW_LIFT, z));
+    .map(|(x, z)| feet + Vec3::new(0.0, entity::SHADOW_LIFT, 0.0) + along * x - behind * z);
     Stroke::Shadow { corners, color }
 }

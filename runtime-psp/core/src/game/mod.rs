@@ -193,6 +193,11 @@ impl Game {
         })
     }
 
+    /// Whether a map is under a roof, and so has no sky.
+    pub fn is_indoors(&self, name: &str) -> bool {
+        self.map(name).is_some_and(|map| !map.outdoor)
+    }
+
     /// The ids of the maps that can be walked on, in the order of their numbers.
     pub fn map_names(&self) -> &[String] {
         &self.names

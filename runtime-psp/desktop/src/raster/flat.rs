@@ -45,7 +45,7 @@ impl<'a> Sampler<'a> {
 
     /// The colour of the nearest texel, unless it is cut out.
     #[inline(always)]
-    pub fn at(&self, x: f32, y: f32) -> Option<u32> {
+    pub fn at(&self, x: f64, y: f64) -> Option<u32> {
         let x = ((x as i32).max(0) as usize).min(self.width - 1);
         let y = ((y as i32).max(0) as usize).min(self.height - 1);
         let color = self.palette[usize::from(self.texels[swizzled_offset(self.width, x, y)])];
@@ -55,11 +55,11 @@ impl<'a> Sampler<'a> {
 
 /// The pixels whose centres lie from `start` up to `end`, of `limit` in all.
 #[inline(always)]
-pub(super) fn centres(start: f32, end: f32, limit: usize) -> Range<usize> {
-    let first_from = |edge: f32| {
-        let edge = (edge - 0.5).clamp(0.0, limit as f32);
+pub(super) fn centres(start: f64, end: f64, limit: usize) -> Range<usize> {
+    let first_from = |edge: f64| {
+        let edge = (edge - 0.5).clamp(0.0, limit as f64);
         let whole = edge as i32;
-        (whole + i32::from((whole as f32) < edge)) as usize
+        (whole + i32::from((whole as f64) < edge)) as usize
     };
     first_from(start)..first_from(end)
 }
@@ -74,8 +74,8 @@ pub(super) fn blend(under: u32, over: u32) -> u32 {
 }
 
 pub(super) fn rect(picture: &mut Picture, rect: &Rect) {
-    let [left, top] = stretched(picture, rect.min.map(f32::from));
-    let [right, bottom] = stretched(picture, rect.max.map(f32::from));
+    let [left, top] = stretched(picture, rect.min.map(f64::from));
+    let [right, bottom] = stretched(picture, rect.max.map(f64::from));
     for y in centres(top, bottom, picture.height) {
         let row = &mut picture.pixels[y * picture.width..][centres(left, right, picture.width)];
         if rect.color >= OPAQUE {
@@ -88,10 +88,10 @@ pub(super) fn rect(picture: &mut Picture, rect: &Rect) {
 }
 
 pub(super) fn tile(picture: &mut Picture, tile: &Tile<'_>, texture: Sampler<'_>) {
-    let (min, max) = (stretched(picture, tile.min), stretched(picture, tile.max));
+    let [min, max] = [tile.min, tile.max].map(|it| stretched(picture, it.map(f64::from)));
     let texel = |axis: usize, pixel: usize| {
-        let inside = (pixel as f32 + 0.5 - min[axis]) / (max[axis] - min[axis]) * TILE_PX as f32;
-        f32::from(tile.texel[axis]) + inside.min((TILE_PX - 1) as f32)
+        let inside = (pixel as f64 + 0.5 - min[axis]) / (max[axis] - min[axis]) * TILE_PX as f64;
+        f64::from(tile.texel[axis]) + inside.min((TILE_PX - 1) as f64)
     };
     for y in centres(min[1], max[1], picture.height) {
         for x in centres(min[0], max[0], picture.width) {
@@ -102,9 +102,9 @@ pub(super) fn tile(picture: &mut Picture, tile: &Tile<'_>, texture: Sampler<'_>)
     }
 }
 
-fn stretched(picture: &Picture, [x, y]: [f32; 2]) -> [f32; 2] {
+fn stretched(picture: &Picture, [x, y]: [f64; 2]) -> [f64; 2] {
     [
-        x * (picture.width as f32 / SCREEN_WIDTH as f32),
-        y * (picture.height as f32 / SCREEN_HEIGHT as f32),
+        x * (picture.width as f64 / SCREEN_WIDTH as f64),
+        y * (picture.height as f64 / SCREEN_HEIGHT as f64),
     ]
 }

@@ -4,13 +4,16 @@ mod flat;
 mod triangle;
 
 use vxcook_core::draw::{DrawList, Item, QUAD_INDICES, Texture};
-use vxcook_core::{Camera, Matrix, Vec3};
+use vxcook_core::{Camera, Vec3};
 use vxcook_spec::pak::{UV_ONE, Vertex};
 use vxcook_spec::{SCREEN_HEIGHT, SCREEN_WIDTH};
 
 use self::flat::Sampler;
 use self::triangle::{Brush, Corner, Pass, Target};
 use crate::Picture;
+
+/// From the world to clip space, as its columns.
+type Matrix = [[f64; 4]; 4];
 
 /// Draws frames of one size, reusing its buffers.
 #[derive(Debug)]
@@ -41,7 +44,7 @@ impl Renderer {
 
     /// Draws a frame.
     pub fn draw(&mut self, list: &DrawList<'_>) -> &Picture {
-        self.target.depth.fill(f32::INFINITY);
+        self.target.depth.fill(f64::INFINITY);
         for band in &list.backdrop {
             flat::rect(&mut self.target.picture, band);
         }
@@ -101,12 +104,12 @@ impl Renderer {
         place: impl Fn(&Vertex) -> Vec3,
     ) {
         let [across, down] =
-            [texture.width, texture.height].map(|it| f32::from(it) / UV_ONE as f32);
+            [texture.width, texture.height].map(|it| f64::from(it) / f64::from(UV_ONE));
         self.corners.clear();
         self.corners.extend(vertices.iter().map(|vertex| {
             let texel = [
-                f32::from(vertex.uv[0]) * across,
-                f32::from(vertex.uv[1]) * down,
+                f64::from(vertex.uv[0]) * across,
+                f64::from(vertex.uv[1]) * down,
             ];
             Corner::new(apply(matrix, place(vertex)), texel, vertex.color)
         }));
@@ -136,15 +139,17 @@ impl Renderer {
 }
 
 fn to_clip(camera: &Camera, depth_bias: f32) -> Matrix {
-    let projection = camera.projection(depth_bias);
-    camera.view().map(|column| {
+    let widened = |matrix: vxcook_core::Matrix| matrix.map(|column| column.map(f64::from));
+    let projection = widened(camera.projection(depth_bias));
+    widened(camera.view()).map(|column| {
         std::array::from_fn(|row| (0..4).map(|at| projection[at][row] * column[at]).sum())
     })
 }
 
 #[inline(always)]
-fn apply(matrix: &Matrix, point: Vec3) -> [f32; 4] {
+fn apply(matrix: &Matrix, point: Vec3) -> [f64; 4] {
     let [x, y, z, w] = matrix;
-    let row = |at: usize| x[at] * point.x + y[at] * point.y + z[at] * point.z + w[at];
+    let [east, up, south] = [point.x, point.y, point.z].map(f64::from);
+    let row = |at: usize| x[at] * east + y[at] * up + z[at] * south + w[at];
     [row(0), row(1), row(2), row(3)]
 }

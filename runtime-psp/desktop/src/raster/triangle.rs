@@ -1,4 +1,7 @@
 //! Fills triangles, row by row, with perspective-correct texture and colour.
+//!
+//! Cooked quads often end in the middle of a neighbour's edge. In `f32` such joints crack open at
+//! stray pixels, and faces that nothing should show get through, so the work is in `f64`.
 
 use vxcook_core::draw::modulate;
 
@@ -7,12 +10,17 @@ use crate::Picture;
 
 /// In [`Corner::outside`]: nearer than the near plane.
 const TOO_NEAR: u8 = 1;
+/// Moves every triangle by far more than a rounding error and far less than a pixel. Seen from
+/// above, many edges would otherwise run exactly through pixel centres, where rounding decides.
+const NUDGE: [f64; 2] = [-1.0e-7, -0.618_034e-7];
+/// Depths this close are equal but for rounding, so the first one drawn stays.
+const DEPTH_TIE: f64 = 1.0e-11;
 
 /// What is drawn on.
 #[derive(Debug)]
 pub(super) struct Target {
     pub picture: Picture,
-    pub depth: Vec<f32>,
+    pub depth: Vec<f64>,
 }
 
 pub(super) struct Brush<'a> {
@@ -33,8 +41,8 @@ pub(super) enum Pass {
 /// A vertex in clip space.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Corner {
-    clip: [f32; 4],
-    texel: [f32; 2],
+    clip: [f64; 4],
+    texel: [f64; 2],
     color: u32,
     /// A bit for each side of the view that it is beyond.
     outside: u8,
@@ -43,18 +51,18 @@ pub(super) struct Corner {
 /// A vertex on the screen.
 #[derive(Clone, Copy)]
 struct Point<'a> {
-    x: f32,
-    y: f32,
-    inverse_w: f32,
+    x: f64,
+    y: f64,
+    inverse_w: f64,
     corner: &'a Corner,
 }
 
 /// A value that changes evenly across the screen, from a triangle's top point.
 #[derive(Clone, Copy)]
 struct Slope {
-    start: f32,
-    across: f32,
-    down: f32,
+    start: f64,
+    across: f64,
+    down: f64,
 }
 
 /// Everything that varies over a triangle. All but depth are divided by `w`.
@@ -68,7 +76,7 @@ struct Slopes {
 
 impl Corner {
     #[inline(always)]
-    pub fn new(clip: [f32; 4], texel: [f32; 2], color: u32) -> Self {
+    pub fn new(clip: [f64; 4], texel: [f64; 2], color: u32) -> Self {
         let [x, y, z, w] = clip;
         let outside = u8::from(z < -w)
             | u8::from(x < -w) << 1
@@ -87,7 +95,7 @@ impl Corner {
     fn cut_towards(&self, near: &Self) -> Self {
         let margin = |corner: &Self| corner.clip[2] + corner.clip[3];
         let share = margin(self) / (margin(self) - margin(near));
-        let mix = |from: f32, to: f32| from + (to - from) * share;
+        let mix = |from: f64, to: f64| from + (to - from) * share;
         let (from, to) = (self.color.to_le_bytes(), near.color.to_le_bytes());
         let color = std::array::from_fn(|at| (mix(from[at].into(), to[at].into()) + 0.5) as u8);
         Self {
@@ -141,7 +149,7 @@ impl Target {
         for (from, to) in [(top, middle), (middle, bottom)] {
             let (long, short) = (lean(top, bottom), lean(from, to));
             for y in centres(from.y, to.y, self.picture.height) {
-                let centre = y as f32 + 0.5;
+                let centre = y as f64 + 0.5;
                 let one = top.x + long * (centre - top.y);
                 let other = from.x + short * (centre - from.y);
                 let columns = centres(one.min(other), one.max(other), self.picture.width);
@@ -158,8 +166,8 @@ impl Target {
         let [x, y, _, w] = corner.clip;
         let inverse_w = 1.0 / w;
         Point {
-            x: (0.5 + x * inverse_w * 0.5) * self.picture.width as f32,
-            y: (0.5 - y * inverse_w * 0.5) * self.picture.height as f32,
+            x: (0.5 + x * inverse_w * 0.5) * self.picture.width as f64 + NUDGE[0],
+            y: (0.5 - y * inverse_w * 0.5) * self.picture.height as f64 + NUDGE[1],
             inverse_w,
             corner,
         }
@@ -177,15 +185,15 @@ impl Target {
         let start = y * self.picture.width;
         let pixels = &mut self.picture.pixels[start..][columns.clone()];
         let depths = &mut self.depth[start..][columns.clone()];
-        let down = y as f32 + 0.5 - top.y;
+        let down = y as f64 + 0.5 - top.y;
         for ((x, pixel), nearest) in (columns.start as i32..).zip(pixels).zip(depths) {
-            let across = x as f32 + 0.5 - top.x;
+            let across = x as f64 + 0.5 - top.x;
             let here = |slope: &Slope| slope.start + (slope.down * down + slope.across * across);
             let depth = here(&slopes.depth);
             let shows = if brush.pass == Pass::Hidden {
-                depth > *nearest
+                depth > *nearest + DEPTH_TIE
             } else {
-                depth < *nearest
+                depth < *nearest - DEPTH_TIE
             };
             if !shows {
                 continue;
@@ -220,7 +228,7 @@ impl Slopes {
         let (x1, y1) = (middle.x - top.x, middle.y - top.y);
         let (x2, y2) = (bottom.x - top.x, bottom.y - top.y);
         let inverse_area = 1.0 / (x1 * y2 - x2 * y1);
-        let slope = |[start, one, two]: [f32; 3]| {
+        let slope = |[start, one, two]: [f64; 3]| {
             let start = start * top.inverse_w;
             let (one, two) = (
                 one * middle.inverse_w - start,
@@ -234,7 +242,7 @@ impl Slopes {
         };
         let (a, b, c) = (top.corner, middle.corner, bottom.corner);
         let texel = |axis: usize| slope([a.texel[axis], b.texel[axis], c.texel[axis]]);
-        let channel = |shift: u32| slope([a, b, c].map(|it| f32::from((it.color >> shift) as u8)));
+        let channel = |shift: u32| slope([a, b, c].map(|it| f64::from((it.color >> shift) as u8)));
         let shaded = a.color != b.color || a.color != c.color;
         Self {
             depth: slope([a.clip[2], b.clip[2], c.clip[2]]),

@@ -121,7 +121,7 @@ fn cards_mirror_and_a_hidden_one_leaves_a_ghost() {
         lift,
         flags,
     };
-    let texel_at_left = |runtime: &mut _| (pixel(runtime, 226, 136) & 0xff) / 16;
+    let texel_at_left = |runtime: &mut _| (pixel(runtime, 225, 136) & 0xff) / 16;
     runtime.op(ent(0, 0));
     let plain = texel_at_left(&mut runtime);
     runtime.op(ent(0, entity::MIRROR));
@@ -246,6 +246,7 @@ fn a_spot_shows_the_neighbours_and_a_whole_map_does_not() {
                     cell,
                     pitch: 0.0,
                     scale: 2,
+                    sky: true,
                 },
             )
             .unwrap()

@@ -2,6 +2,8 @@
 
 mod damage;
 mod drawing;
+mod raster;
 mod sample;
 mod streaming;
 mod traces;
+mod validation;

@@ -1,7 +1,8 @@
 //! What is read, when, and what happens when it cannot be.
 
-use vxcook_core::{Error, Runtime, Source, SourceError, Surface, budget};
-use vxcook_spec::{Op, Quality};
+use vxcook_core::{Bounds, Camera, Error, Runtime, Source, SourceError, Surface, Vec3, budget};
+use vxcook_spec::Op;
+use vxcook_spec::pak::Directory;
 
 use crate::sample::{self, look_at, picture, settle_at, showing};
 
@@ -80,7 +81,9 @@ fn the_budget_is_exactly_what_a_map_takes() {
     // Five meshes of a chunk's nine are read whole, and a quarter of two more.
     let share = counters.resident_bytes as f64 * 3.0 / f64::from(directory.vertex_pool().len);
     assert!((0.6..0.65).contains(&share), "{share}");
-    assert!(counters.reads * 2 < map.meshes().count() as u64);
+    // Those seven lie in four runs. Pages, indices and the stamp take a few reads more.
+    let runs = 4 * map.records.len() as u64;
+    assert!((runs..runs + 8).contains(&counters.reads), "{counters:?}");
 
     settle_at(&mut runtime, 2);
     let worst = budget::worst_view(&[(map, [0, 0])], [MAP_PX, 128], flags);
@@ -169,6 +172,7 @@ fn a_tight_arena_gives_the_same_frames_as_a_roomy_one() {
             roomy.op(op);
         }
         tight.read_ahead(random.usize(..50_000)).unwrap();
+        assert!(tight.counters().resident_bytes <= TIGHT);
         let list = tight.frame().unwrap();
         assert!(list.items == roomy.frame().unwrap().items);
         for item in list.items {
@@ -190,12 +194,12 @@ fn a_tight_arena_gives_the_same_frames_as_a_roomy_one() {
 fn a_view_too_large_for_the_arena_is_an_error_that_passes() {
     let mut runtime = showing(pak(), 300_000);
     let before = picture(&mut runtime);
-    runtime.set_quality(Quality::Desktop);
-    settle_at(&mut runtime, 4);
-    assert!(matches!(runtime.frame(), Err(Error::OutOfMemory { needed }) if needed > 300_000));
-    runtime.set_quality(Quality::Psp);
-    settle_at(&mut runtime, 0);
-    (0..30).for_each(|_| runtime.tick());
+    let whole_map = Bounds {
+        min: Vec3::default(),
+        max: Vec3::new(MAP_PX as f32, 1.0, 128.0),
+    };
+    let frame = runtime.frame_from(Camera::overview(whole_map, 0.0, 1.0));
+    assert!(matches!(frame, Err(Error::OutOfMemory { needed }) if needed > 300_000));
     assert!(picture(&mut runtime) == before);
 }
 
@@ -238,4 +242,33 @@ fn the_scene_outlives_its_pak() {
     read_all_ahead(&mut runtime);
     assert!(picture(&mut runtime) == expected);
     assert_eq!(runtime.counters().generation, 1);
+}
+
+#[test]
+fn damaged_indices_are_never_drawn_however_they_were_read() {
+    let mut bytes = pak();
+    let pool = Directory::read(&mut &bytes[..]).unwrap().index_pool();
+    bytes[(pool.offset + pool.len) as usize - 1] = 0xff;
+    let mut runtime = showing(Stick::new(bytes), ROOMY);
+    let mut slices = std::iter::repeat_with(|| runtime.read_ahead(1000));
+    let last = slices.find(|read| !matches!(read, Ok(1..)));
+    assert!(matches!(last, Some(Err(Error::Damaged { .. }))), "{last:?}");
+    for _ in 0..2 {
+        assert!(matches!(runtime.frame(), Err(Error::Damaged { .. })));
+    }
+    runtime.replace_source(Stick::new(pak())).unwrap();
+    assert!(picture(&mut runtime) == picture(&mut showing(pak(), ROOMY)));
+}
+
+#[test]
+fn a_file_cut_short_while_it_is_played_is_an_error_that_passes() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("world.vxpak");
+    let bytes = pak();
+    std::fs::write(&path, &bytes).unwrap();
+    let mut runtime = showing(vxcook_desktop::FileSource::open(&path).unwrap(), ROOMY);
+    std::fs::write(&path, &bytes[..bytes.len() / 2]).unwrap();
+    assert!(matches!(runtime.frame(), Err(Error::Length { .. })));
+    std::fs::write(&path, &bytes).unwrap();
+    assert!(picture(&mut runtime) == picture(&mut showing(bytes, ROOMY)));
 }
