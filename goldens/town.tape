@@ -7,7 +7,7 @@ pitch 0
 wait 15
 mark from-above
 pitch 4
-wait 7
+wait 9
 mark pitch-easing
 time evening
 wait 10

@@ -99,7 +99,8 @@ impl Walker {
             Direction::Left => (2, false),
             Direction::Right => (2, true),
         };
-        let [x, y] = self.pixel().map(|at| at * POSITION_ONE);
+        // The op places the feet, which stand in the middle of the cell.
+        let [x, y] = self.pixel().map(|at| (at + CELL_PX / 2) * POSITION_ONE);
         Op::Ent {
             slot,
             sheet: sheet.page,
