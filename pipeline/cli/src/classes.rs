@@ -75,7 +75,7 @@ enum Kind {
 
 impl Kind {
     fn of(tile: &Explanation) -> Self {
-        if tile.rule.contains("template") {
+        if tile.in_template {
             Self::Template
         } else {
             Self::Class(tile.class)

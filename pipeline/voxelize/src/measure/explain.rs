@@ -6,7 +6,7 @@ use vxcook_spec::TILE_PX;
 use super::site::Mark;
 use super::volumes::{Strip, Volumes};
 use super::{Ground, Site};
-use crate::classify::{Rect, Spot};
+use crate::classify::{Rect, Rule, Spot};
 
 /// How one tile got its shape.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -20,6 +20,8 @@ pub struct Explanation {
     pub height: i16,
     /// The pin or rule that gave it the class, as a clause.
     pub rule: &'static str,
+    /// Whether a building template covers it. Its class is then only that of a wall.
+    pub in_template: bool,
     /// The template, model or measured volume that shapes it, if it is more than its class's box.
     pub shaped_by: Option<String>,
     /// The tile that is laid under the model.
@@ -58,6 +60,7 @@ impl Survey {
             class: spot.class,
             height: strip.map_or(spot.height, |strip| (strip.rows * TILE_PX) as i16),
             rule: spot.rule.describe(),
+            in_template: spot.rule == Rule::Template,
             shaped_by: reason.cloned().or(strip.map(describe)),
             ground: match mark.ground {
                 Ground::Tile(tile) if spot.claimed => Some(tile),

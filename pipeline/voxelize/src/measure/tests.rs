@@ -1,5 +1,5 @@
 use vxcook_model::Place;
-use vxcook_model::shapes::Class;
+use vxcook_model::shapes::{Class, Template};
 
 use crate::chunk::ChunkPos;
 use crate::fixture::{Fixture, tile};
@@ -102,6 +102,18 @@ fn repainting_a_model_changes_the_plans_that_place_it() {
     world.tileset.blocks[9] = [tile('"'); 16];
     let repaint = |world: &mut Fixture| world.tileset.tiles[usize::from(tile('"'))][0][0] ^= 1;
     assert_eq!(changed_by(world, repaint), [(2, 0)]);
+}
+
+#[test]
+fn a_tile_says_whether_a_template_covers_it() {
+    let mut world = Fixture::new(&["abc"]);
+    world.shapes.buildings.push(Template {
+        id: "shed".into(),
+        tiles: vec![vec![tile('a'), tile('b')]],
+        ..Template::default()
+    });
+    let covered = [0, 1, 2].map(|x| world.explain(x, 0).in_template);
+    assert_eq!(covered, [true, true, false]);
 }
 
 #[test]

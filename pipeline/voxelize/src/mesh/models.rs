@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use vxcook_model::Digest;
+use vxcook_spec::{VIEW_HEIGHT, camera};
 
 use super::vertex;
 use crate::chunk::Quad;
@@ -78,6 +79,12 @@ pub(super) enum Part {
     Back,
     Front,
 }
+
+// Leaving out `Part::Back` needs the foot of the screen to look north of straight down. Half of the
+// field of view is at most 26.6 degrees while the eye is a view's height away.
+const _: () = assert!(
+    camera::PITCH_DEGREES[camera::REST_RUNG] > 26.6 && camera::DISTANCE >= VIEW_HEIGHT as f32
+);
 
 /// A model as vertices, ready to be copied.
 #[derive(Debug)]
