@@ -95,20 +95,17 @@ impl<'a> Solids<'a> {
     }
 }
 
-/// A stretch of a run that holds one kind of mesh, part by part.
+/// One kind of mesh, part by part.
 pub(super) struct Mesh {
-    quads: Range<usize>,
+    pub quads: Vec<Quad>,
     parts: Vec<(Part, Range<usize>)>,
+    /// Where its batches start. No span reaches across the start of one.
+    batches: Vec<usize>,
 }
 
 impl Mesh {
-    /// Appends a layer of every instance to `run`, along with the chunk's `own` quads.
-    pub fn gather(
-        instances: &[Instance],
-        layer: Layer,
-        own: &[(Part, &[Quad])],
-        run: &mut Vec<Quad>,
-    ) -> Self {
+    /// A layer of every instance, along with the chunk's `own` quads.
+    pub fn gather(instances: &[Instance], layer: Layer, own: &[(Part, &[Quad])]) -> Self {
         let mut pieces = Vec::new();
         for instance in instances {
             let parts = instance.model.layers[layer as usize].parts.iter();
@@ -128,7 +125,8 @@ impl Mesh {
         order.sort_unstable();
         order.dedup();
 
-        let first = run.len();
+        let placed = pieces.iter().map(|(.., range)| range.len());
+        let mut run = Vec::with_capacity(placed.chain(own.iter().map(|own| own.1.len())).sum());
         let mut pieces = pieces.into_iter().peekable();
         let parts = order.into_iter().map(|part| {
             let start = run.len();
@@ -136,21 +134,50 @@ impl Mesh {
                 run.extend_from_slice(quads);
             }
             while let Some((_, instance, range)) = pieces.next_if(|piece| piece.0 == part) {
-                instance.copy(layer, range.clone(), run);
+                instance.copy(layer, range.clone(), &mut run);
             }
             (part, start..run.len())
         });
         Self {
             parts: parts.collect(),
-            quads: first..run.len(),
+            quads: run,
+            batches: vec![0],
+        }
+    }
+
+    /// Grass or flowers, in such an order that any prefix of a span covers the chunk evenly: the
+    /// first quad of every plant, then the second of every plant, and so on.
+    pub fn scatter(instances: &[Instance], layer: Layer) -> Self {
+        let plants = instances.iter().map(|plant| (plant.quads(layer), plant.at));
+        let mut plants: Vec<_> = plants.filter(|(quads, _)| !quads.is_empty()).collect();
+        plants.sort_by_cached_key(|&(_, at)| dither_rank(at));
+        let lengths = plants.iter().map(|(quads, _)| quads.len());
+        let longest = lengths.clone().max().unwrap_or(1);
+        let (mut quads, mut batches) = (Vec::with_capacity(lengths.sum()), Vec::new());
+        // A rung thins each record by itself, so a dense chunk is split by plants.
+        for batch in plants.chunks((MAX_SPAN_QUADS as usize / longest).max(1)) {
+            batches.push(quads.len());
+            for rank in 0..longest {
+                let plants = batch.iter();
+                quads.extend(plants.filter_map(|&(own, at)| Some(moved(own.get(rank)?, at))));
+            }
+        }
+        Self {
+            quads,
+            parts: Vec::new(),
+            batches,
         }
     }
 
     /// The mesh, cut into spans that each fit a record.
     pub fn spans(&self, run: u16) -> Vec<Span> {
-        let starts = self.quads.clone().step_by(MAX_SPAN_QUADS as usize);
-        let span = |start: usize| {
-            let end = self.quads.end.min(start + MAX_SPAN_QUADS as usize);
+        let most = MAX_SPAN_QUADS as usize;
+        let ends = (self.batches.iter().copied().skip(1)).chain([self.quads.len()]);
+        let cuts = self.batches.iter().zip(ends).flat_map(|(&first, end)| {
+            let starts = (first..end).step_by(most);
+            starts.map(move |start| start..end.min(start + most))
+        });
+        let span = |Range { start, end }: Range<usize>| {
             let undersides = self.parts.iter().filter_map(|(part, range)| {
                 let quads = (range.start.max(start)..range.end.min(end)).len() as u32;
                 match *part {
@@ -163,57 +190,18 @@ impl Mesh {
                 ..plain_span(run, start..end)
             }
         };
-        starts.map(span).collect()
+        cuts.map(span).collect()
     }
 
     /// What the first record still draws beside a bake, and how many quads it then leaves out
     /// that the cull would not. There is none if the baked floor spills into a later record.
     pub fn kept(&self, run: u16) -> Option<(Span, usize)> {
-        let end = self
-            .quads
-            .end
-            .min(self.quads.start + MAX_SPAN_QUADS as usize);
+        let end = self.quads.len().min(MAX_SPAN_QUADS as usize);
         let part = |wanted| self.parts.iter().find(|(part, _)| *part == wanted);
         let (baked, front) = (&part(Part::Baked)?.1, &part(Part::Front)?.1);
         let start = front.start.min(end);
         (baked.end <= end).then(|| (plain_span(run, start..end), start - baked.start))
     }
-}
-
-/// Appends grass or flowers so that any prefix of a span covers the chunk evenly: the first quad
-/// of every plant, then the second of every plant, and so on.
-pub(super) fn scatter(
-    instances: &[Instance],
-    layer: Layer,
-    run_index: u16,
-    run: &mut Vec<Quad>,
-) -> Vec<Span> {
-    let plants = instances.iter().map(|plant| (plant.quads(layer), plant.at));
-    let mut plants: Vec<_> = plants.filter(|(quads, _)| !quads.is_empty()).collect();
-    plants.sort_by_key(|&(_, at)| dither_rank(at));
-    let longest = plants
-        .iter()
-        .map(|(quads, _)| quads.len())
-        .max()
-        .unwrap_or(1);
-    let mut spans = Vec::new();
-    // A rung thins each record by itself, so a dense chunk is split by plants.
-    for batch in plants.chunks((MAX_SPAN_QUADS as usize / longest).max(1)) {
-        let first = run.len();
-        for rank in 0..longest {
-            run.extend(
-                batch
-                    .iter()
-                    .filter_map(|&(quads, at)| Some(moved(quads.get(rank)?, at))),
-            );
-        }
-        let mesh = Mesh {
-            quads: first..run.len(),
-            parts: Vec::new(),
-        };
-        spans.extend(mesh.spans(run_index));
-    }
-    spans
 }
 
 /// A tile's turn in an ordered dither of its chunk, in which neighbours come far apart.

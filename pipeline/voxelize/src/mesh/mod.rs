@@ -48,7 +48,7 @@ pub fn mesh(plan: &ChunkPlan, models: &Models) -> ChunkMesh {
     // The ring comes first, so that the map proper wins where the two meet at equal depth.
     for scope in [Scope::Ring, Scope::Body] {
         let instances = instances_of(scope);
-        let mut writer = Writer::new(plan, scope, &instances);
+        let mut writer = Writer::new(plan, scope, &mut chunk);
         for (tiles, instances) in portions(plan, instances) {
             writer.add_records(tiles, &instances);
         }
@@ -59,7 +59,6 @@ pub fn mesh(plan: &ChunkPlan, models: &Models) -> ChunkMesh {
         for cell in cells.collect::<BTreeSet<_>>() {
             writer.add_stamp(cell, &instances_of(Scope::Stamp(cell)));
         }
-        writer.finish(&mut chunk);
     }
     chunk
 }
@@ -92,34 +91,17 @@ fn count(instances: &[Instance], layers: [Layer; 2]) -> usize {
     instances.iter().flat_map(quads).sum()
 }
 
-/// Which run a mesh is stored in, so that a rung reads few of the bytes that it does not draw.
-#[derive(Clone, Copy)]
-enum Tier {
-    /// The psp rung draws all of it.
-    Base,
-    /// It draws the start of each span.
-    Detail,
-    /// It draws none of it.
-    Fine,
-}
-
-/// Collects the meshes of a chunk's ring or body.
+/// Adds the meshes of a chunk's ring or body. Each gets a run of its own, so that the pak can
+/// store equal ones once and sort them by the rungs that draw them.
 struct Writer<'a> {
     plan: &'a ChunkPlan,
     scope: Scope,
     floor: BakedFloor,
-    /// By tier. Until [`Writer::finish`], spans name their run by its tier.
-    runs: [Vec<Quad>; 3],
-    layout: ChunkLayout,
+    chunk: &'a mut ChunkMesh,
 }
 
 impl<'a> Writer<'a> {
-    fn new(plan: &'a ChunkPlan, scope: Scope, instances: &[Instance]) -> Self {
-        let tiers = [
-            [Layer::Terrain, Layer::TreeCoarse],
-            [Layer::Grass, Layer::Flower],
-            [Layer::TreeFine, Layer::TreeBox],
-        ];
+    fn new(plan: &'a ChunkPlan, scope: Scope, chunk: &'a mut ChunkMesh) -> Self {
         Self {
             plan,
             scope,
@@ -127,26 +109,24 @@ impl<'a> Writer<'a> {
                 Scope::Body => BakedFloor::of(plan),
                 Scope::Ring | Scope::Stamp(_) => BakedFloor::default(),
             },
-            runs: tiers.map(|layers| Vec::with_capacity(count(instances, layers))),
-            layout: ChunkLayout::default(),
+            chunk,
         }
     }
 
     fn add_records(&mut self, tiles: Rect, instances: &[Instance]) {
         let boxes = Boxes::of(self.plan, self.scope, tiles, &self.floor);
         let [terrain, bake, kept] = self.add_terrain(tiles, instances, &boxes);
-        let detail = &mut self.runs[Tier::Detail as usize];
-        let [grass, flower] = [Layer::Grass, Layer::Flower]
-            .map(|layer| copy::scatter(instances, layer, Tier::Detail as u16, detail));
+        let [grass, flower] =
+            [Layer::Grass, Layer::Flower].map(|layer| self.store(Mesh::scatter(instances, layer)));
         // In the order of `MeshKind`.
         let kinds = [
             terrain,
             bake,
             kept,
-            self.add(Tier::Fine, instances, Layer::TreeFine, &[]),
-            self.add(Tier::Base, instances, Layer::TreeCoarse, &[]),
-            self.add(Tier::Fine, instances, Layer::TreeBox, &boxes.round),
-            self.add(Tier::Base, &[], Layer::Terrain, &boxes.water),
+            self.add(instances, Layer::TreeFine, &[]),
+            self.add(instances, Layer::TreeCoarse, &[]),
+            self.add(instances, Layer::TreeBox, &boxes.round),
+            self.add(&[], Layer::Terrain, &boxes.water),
             grass,
             flower,
         ];
@@ -157,7 +137,7 @@ impl<'a> Writer<'a> {
             let meshes = kinds
                 .each_ref()
                 .map(|spans| spans.get(index).cloned().unwrap_or_default());
-            self.layout.records.push(Record {
+            self.chunk.layout.records.push(Record {
                 ring: self.scope == Scope::Ring,
                 bounds: [min[0], min[1], min[2], max[0], max[1], max[2]],
                 baked: meshes[MeshKind::GroundBake as usize].quads > 0,
@@ -178,56 +158,44 @@ impl<'a> Writer<'a> {
             (Part::Back, &boxes.back),
             (Part::Front, &boxes.front),
         ];
-        let base = Tier::Base as u16;
-        let terrain = Mesh::gather(
-            instances,
-            Layer::Terrain,
-            &own,
-            &mut self.runs[usize::from(base)],
-        );
+        let terrain = Mesh::gather(instances, Layer::Terrain, &own);
+        let kept = terrain.kept(self.next_run());
+        let terrain = self.store(terrain);
         let grid = self.floor.quads(self.plan, tiles);
-        match terrain.kept(base) {
+        match kept {
             Some((kept, left_out))
                 if !grid.is_empty() && left_out >= grid.len() + MIN_BAKE_SAVING =>
             {
-                let bake = self.add(Tier::Base, &[], Layer::Terrain, &grid);
-                [terrain.spans(base), bake, vec![kept]]
+                [terrain, self.add(&[], Layer::Terrain, &grid), vec![kept]]
             }
-            _ => [terrain.spans(base), Vec::new(), Vec::new()],
+            _ => [terrain, Vec::new(), Vec::new()],
         }
     }
 
     fn add_stamp(&mut self, cell: [i16; 2], instances: &[Instance]) {
-        let spans = self.add(Tier::Base, instances, Layer::Terrain, &[]);
-        self.layout
-            .stamps
-            .extend(spans.into_iter().map(|span| Stamp { cell, span }));
+        let spans = self.add(instances, Layer::Terrain, &[]);
+        let stamps = spans.into_iter().map(|span| Stamp { cell, span });
+        self.chunk.layout.stamps.extend(stamps);
     }
 
     /// Adds one layer of the models, along with quads of the chunk's own.
-    fn add(&mut self, tier: Tier, instances: &[Instance], layer: Layer, own: &[Quad]) -> Vec<Span> {
-        let run = &mut self.runs[tier as usize];
-        Mesh::gather(instances, layer, &[(Part::Front, own)], run).spans(tier as u16)
+    fn add(&mut self, instances: &[Instance], layer: Layer, own: &[Quad]) -> Vec<Span> {
+        if own.is_empty() && instances.iter().all(|it| it.quads(layer).is_empty()) {
+            return Vec::new();
+        }
+        self.store(Mesh::gather(instances, layer, &[(Part::Front, own)]))
     }
 
-    /// Hands over the runs that have any quads.
-    fn finish(mut self, chunk: &mut ChunkMesh) {
-        let positions = self.runs.map(|run| {
-            let position = chunk.runs.len() as u16;
-            if !run.is_empty() {
-                chunk.runs.push(run);
-            }
-            position
-        });
-        for span in self.layout.spans_mut() {
-            span.run = if span.quads > 0 {
-                positions[usize::from(span.run)]
-            } else {
-                0
-            };
+    fn store(&mut self, mesh: Mesh) -> Vec<Span> {
+        let spans = mesh.spans(self.next_run());
+        if !spans.is_empty() {
+            self.chunk.runs.push(mesh.quads);
         }
-        chunk.layout.records.append(&mut self.layout.records);
-        chunk.layout.stamps.append(&mut self.layout.stamps);
+        spans
+    }
+
+    fn next_run(&self) -> u16 {
+        self.chunk.runs.len() as u16
     }
 }
 

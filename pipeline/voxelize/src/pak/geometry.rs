@@ -68,14 +68,16 @@ pub(super) struct Stretch {
 /// When a run is needed, in the order of storing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Need {
-    /// By the psp rung, wherever the map is shown.
-    Always,
     /// By the psp rung, for the current map only.
     Ring,
-    /// By the psp rung away from its rest pitch.
-    Unbaked,
+    /// By the psp rung, wherever the map is shown.
+    Always,
+    /// By the psp rung in part: it draws the start of each span.
+    Detail,
     /// By higher rungs only.
     Fine,
+    /// By runtimes that draw distant trees as boxes.
+    Boxes,
 }
 
 /// A run of one chunk, and the quads of it that are used.
@@ -149,8 +151,9 @@ fn uses_of(chunk: &Chunk<'_>) -> Vec<Option<Use>> {
     let meshes = chunk.layout.records.iter().flat_map(|record| {
         record.meshes.iter().zip(MeshKind::ALL).map(|(span, kind)| {
             let need = match kind {
-                MeshKind::TreeHull | MeshKind::TreeBox => Need::Fine,
-                MeshKind::Terrain if record.baked => Need::Unbaked,
+                MeshKind::TreeHull => Need::Fine,
+                MeshKind::TreeBox => Need::Boxes,
+                MeshKind::Grass | MeshKind::Flower => Need::Detail,
                 _ if record.ring => Need::Ring,
                 _ => Need::Always,
             };
