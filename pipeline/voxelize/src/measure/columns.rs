@@ -142,7 +142,23 @@ impl<'a> Planner<'a> {
     #[inline]
     fn level(&self, x: i32, y: i32) -> Level {
         let index = self.site.area.index(x, y);
-        index.map_or(Level::default(), |index| self.levels[index])
+        index.map_or_else(|| self.level_beyond(x, y), |index| self.levels[index])
+    }
+
+    /// Nothing stands beyond the ring, so water that reaches its edge is not shadowed there.
+    #[cold]
+    fn level_beyond(&self, x: i32, y: i32) -> Level {
+        let area = self.site.area;
+        let nearest = area.index(
+            x.min(area.right() - 1).max(area.x),
+            y.min(area.bottom() - 1).max(area.y),
+        );
+        let height = nearest.map_or(0, |index| self.levels[index].height.min(0));
+        Level {
+            height,
+            boxed: height,
+            ceded: false,
+        }
     }
 
     fn plan(&self, chunk_x: i32, chunk_y: i32) -> ChunkPlan {
@@ -157,13 +173,13 @@ impl<'a> Planner<'a> {
         if local(site.body).overlaps(Heights::EXTENT) {
             plan.body = local(site.body).intersection(Heights::EXTENT);
         }
-        let known = local(site.area).intersection(Heights::EXTENT);
+        let known = local(site.area.grown(1)).intersection(Heights::EXTENT);
         known.tiles().for_each(|(x, y)| {
             let level = self.level(left + x, top + y);
             plan.heights.set(x, y, level.height);
             plan.box_heights.set(x, y, level.boxed);
         });
-        let own = known.intersection(Heights::EXTENT.grown(-1));
+        let own = local(site.area).intersection(Heights::EXTENT.grown(-1));
         own.tiles().for_each(|(x, y)| {
             let around = [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)];
             let height = plan.heights.at(x, y);

@@ -48,6 +48,13 @@ fn a_repeating_drawing_stands_as_tall_as_one_repeat() {
 }
 
 #[test]
+fn a_long_edge_with_a_foot_of_two_rows_is_no_tower() {
+    let height = |rows: &[&str]| Fixture::new(rows).explain(0, 0).height;
+    assert_eq!(height(&["dd", "aa", "aa", "aa", "bb", "cc"]), 16);
+    assert_eq!(height(&["dd", "ee", "aa", "aa", "bb", "cc"]), 48);
+}
+
+#[test]
 fn a_repeating_strip_adopts_the_height_of_the_walls_it_touches() {
     let world = Fixture::new(&["aaaa..aa", "bbbe..ee", "ccce..ee", "ddde..ee"]);
     assert_eq!(world.explain(3, 3).height, 32);

@@ -15,6 +15,8 @@ use crate::classify::{Form, Rect, Rule, Spot};
 const MAX_ROOF_ROWS: i32 = 2;
 /// The height in rows of a strip that repeats a single tile.
 const MIN_REPEAT_ROWS: i32 = 2;
+/// The most rows at the foot of a repeating strip that are only its trim.
+const MAX_TRIM_ROWS: i32 = 2;
 
 /// Makes each door part of the wall above it. A door can be walked on, so it would lie flat.
 pub(super) fn fold_doors(site: &mut Site) {
@@ -148,8 +150,11 @@ impl Strip {
         let up = |rows: i32| site.tile(self.x, self.front - rows);
         let period = (1..self.length()).find(|&rows| up(rows) == up(0));
         // A distinct foot under a repeating body is trim, not a taller wall.
-        let trimmed = || (self.length() > 2 && up(1) == up(2)).then_some(MIN_REPEAT_ROWS);
-        let period = period.or_else(trimmed);
+        // The taller the foot, the longer the body has to repeat to show it.
+        let is_trim = |foot: i32| {
+            self.length() > 2 * foot && (foot..2 * foot).all(|rows| up(rows) == up(rows + 1))
+        };
+        let period = period.or_else(|| (1..=MAX_TRIM_ROWS).any(is_trim).then_some(MIN_REPEAT_ROWS));
         let rows = period.map_or(self.length(), |rows| rows.max(MIN_REPEAT_ROWS));
         (self.rows, self.repeats) = (rows.min(VOLUME_MAX_ROWS), period.is_some());
     }

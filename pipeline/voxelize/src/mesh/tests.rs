@@ -126,6 +126,14 @@ fn water_is_a_mesh_of_its_own_below_a_lip() {
 }
 
 #[test]
+fn water_is_not_shadowed_where_the_ring_ends() {
+    let world = Fixture::new(&["~~~~"; 4]).ringed('~');
+    let water = world.quads(Water, true);
+    assert_eq!(water.len(), 12 * 12 - 16);
+    assert!(water.iter().flatten().all(|it| it.color == u32::MAX));
+}
+
+#[test]
 fn plain_floor_merges_and_no_floor_pixel_changes() {
     assert_eq!(
         Fixture::new(&["________"; 8]).quads(Terrain, false).len(),
