@@ -112,7 +112,11 @@ fn whole_map(
     let mut shapes: BTreeMap<&str, usize> = BTreeMap::new();
     let [columns, rows] = crate::survey::tiles(map);
     for tile in (0..rows).flat_map(|y| (0..columns).filter_map(move |x| measured.explain(x, y))) {
-        *shapes.entry(tile.class.name()).or_default() += 1;
+        let name = match tile.in_template {
+            true => "in templates",
+            false => tile.class.name(),
+        };
+        *shapes.entry(name).or_default() += 1;
     }
     let shapes: Vec<String> = shapes
         .iter()
@@ -171,17 +175,20 @@ fn places(
         let Some(tile) = measured.explain(x, y) else {
             continue;
         };
-        lines.push(format!(
-            "  tile {x},{y} (id {}) is {}, {} px high: {}",
-            tile.tile,
-            tile.class.name(),
-            tile.height,
-            tile.rule
-        ));
-        lines.extend(
-            tile.shaped_by
-                .map(|shaper| format!("    shaped by {shaper}")),
-        );
+        let (id, class, height) = (tile.tile, tile.class.name(), tile.height);
+        lines.push(match (tile.in_template, height) {
+            (true, 0) => format!("  tile {x},{y} (id {id}) is part of a template"),
+            (true, _) => format!(
+                "  tile {x},{y} (id {id}) is part of a template, whose top is {height} px high"
+            ),
+            (false, _) => format!(
+                "  tile {x},{y} (id {id}) is {class}, {height} px high: {}",
+                tile.rule
+            ),
+        });
+        let ground = tile.ground.map(|id| format!(", over ground tile {id}"));
+        let shaped = |shaper| format!("    shaped by {shaper}{}", ground.unwrap_or_default());
+        lines.extend(tile.shaped_by.map(shaped));
     }
     lines.extend(sources(survey, map));
     Ok(lines)

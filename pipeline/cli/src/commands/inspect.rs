@@ -243,7 +243,9 @@ impl Report {
                 words::size(map.vertex_bytes),
                 words::size(map.resident_bytes),
             );
-            let triangles: u64 = map.triangles.values().sum();
+            // Kept terrain is part of the terrain.
+            let kept = map.triangles[words::mesh_kind(MeshKind::TerrainKeep)];
+            let triangles = map.triangles.values().sum::<u64>() - kept;
             writeln!(
                 out,
                 "{id:width$} {:7} {triangles:10} {size:>10} {resident:>13} {:15}  {x},{y}",
