@@ -10,7 +10,8 @@ use rayon::prelude::*;
 use vxcook_cache::Key;
 use vxcook_model::Diagnostic;
 use vxcook_voxelize::measure::Measured;
-use vxcook_voxelize::pak::{Blob, check_size};
+use vxcook_voxelize::mesh::foresee;
+use vxcook_voxelize::pak::LeastSize;
 
 use crate::database::{Database, Db};
 use crate::inputs::{MapInput, WorldInput};
@@ -64,6 +65,9 @@ pub(crate) struct Schedule {
 
 /// Dropping unused models visits every plan, so only one cook in this many does it.
 const SWEEP_EVERY: usize = 16;
+/// Foreseeing a pak's size builds every model, which a warm cook otherwise never does. It takes
+/// more than this many of the largest trees to fill the format.
+const MANY_PLACEMENTS: usize = 1 << 15;
 
 impl Schedule {
     /// Meshes, culls and bakes every chunk of these maps.
@@ -92,6 +96,7 @@ impl Schedule {
             .iter()
             .map(|&map| queries::measured(db, map).plans.len())
             .sum();
+        refuse_if_too_large(db, &stale)?;
         observer.begin(Phase::Meshing, total as u64);
 
         if remote {
@@ -118,6 +123,22 @@ impl Schedule {
     }
 }
 
+/// Finds from the plans alone that the models of these maps cannot fit a pak.
+fn refuse_if_too_large(db: &Database, maps: &[MapInput]) -> Result<(), Diagnostic> {
+    let plans = maps
+        .iter()
+        .flat_map(|&map| queries::measured(db, map).plans.values());
+    if plans.clone().map(|plan| plan.placements()).sum::<usize>() < MANY_PLACEMENTS {
+        return Ok(());
+    }
+    let _span = tracing::info_span!("foresee").entered();
+    let (plans, models): (Vec<_>, _) = (plans.collect(), &db.shared().models);
+    let meshes: Vec<_> = (plans.par_iter())
+        .flat_map_iter(|plan| foresee(plan, models))
+        .collect();
+    LeastSize::default().add_foreseen(&meshes)
+}
+
 fn mesh_map(
     db: &Database,
     map: MapInput,
@@ -131,14 +152,10 @@ fn mesh_map(
             if observer.cancelled() {
                 return Err(Failure::CANCELLED);
             }
-            let chunk = queries::chunks(db, map)[place];
-            queries::culled(db, chunk);
-            queries::baked(db, chunk);
+            let chunk = queries::finished(db, queries::chunks(db, map)[place]);
             observer.advance(1);
-            let runs = &queries::meshed(db, chunk).runs;
-            size.lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .add(runs)
+            let mut size = size.lock().unwrap_or_else(PoisonError::into_inner);
+            Ok(size.add_finished(&chunk)?)
         })?;
     queries::geometry(db, map);
     tracing::info_span!("seal").in_scope(|| db.shared().cache.seal(map.id(db)));
@@ -157,25 +174,6 @@ fn prefetch(db: &Database, maps: &[MapInput], key_of: impl Fn(&dyn Db, Chunk<'_>
     let chunks = maps.iter().flat_map(|&map| queries::chunks(db, map));
     let keys: Vec<Key> = chunks.filter_map(|&chunk| key_of(db, chunk)).collect();
     db.shared().cache.prefetch(&keys);
-}
-
-/// Stops a cook that can no longer fit the format, without meshing the rest.
-#[derive(Default)]
-struct LeastSize {
-    runs: std::collections::HashSet<Blob>,
-    bytes: u64,
-}
-
-impl LeastSize {
-    /// The cull takes about a twentieth of a run, so this much of it surely stays.
-    const KEPT_PERCENT: u64 = 90;
-
-    fn add(&mut self, runs: &[Blob]) -> Result<(), Failure> {
-        let new = runs.iter().filter(|&&run| self.runs.insert(run));
-        self.bytes += new.map(|run| u64::from(run.len)).sum::<u64>();
-        check_size(self.bytes * Self::KEPT_PERCENT / 100)?;
-        Ok(())
-    }
 }
 
 /// The cache entries behind these maps, and how many results each stage has for them.

@@ -8,6 +8,7 @@ mod faults;
 mod fuzzed;
 mod games;
 mod goldens;
+mod geometry;
 mod incremental;
 mod project;
 mod release;

@@ -104,6 +104,16 @@ pub(crate) fn baked<'db>(db: &'db dyn Db, chunk: Chunk<'db>) -> Option<Bake> {
     })
 }
 
+/// The chunk meshed, culled and baked.
+pub(crate) fn finished<'db>(db: &'db dyn Db, chunk: Chunk<'db>) -> pak::Chunk<'db> {
+    pak::Chunk {
+        pos: chunk.pos(db),
+        layout: culled(db, chunk),
+        runs: &meshed(db, chunk).runs,
+        bake: baked(db, chunk).as_ref(),
+    }
+}
+
 /// A map's finished chunks, arranged for the pak.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Geometry {
@@ -116,14 +126,7 @@ pub(crate) struct Geometry {
 #[salsa::tracked]
 pub(crate) fn geometry(db: &dyn Db, map: MapInput) -> Geometry {
     let chunks = chunks(db, map);
-    let finished: Vec<pak::Chunk<'_>> = (chunks.iter())
-        .map(|&chunk| pak::Chunk {
-            pos: chunk.pos(db),
-            layout: culled(db, chunk),
-            runs: &meshed(db, chunk).runs,
-            bake: baked(db, chunk).as_ref(),
-        })
-        .collect();
+    let finished: Vec<_> = chunks.iter().map(|&chunk| finished(db, chunk)).collect();
     let keys = chunks
         .iter()
         .flat_map(|&chunk| [Some(mesh_key(db, chunk)), bake_key(db, chunk)]);

@@ -12,7 +12,7 @@ mod stored;
 pub(crate) use costs::cost;
 pub(crate) use generated::props;
 pub(crate) use maps::measured;
-pub(crate) use meshes::{Chunk, bake_key, baked, chunks, culled, geometry, mesh_key, meshed};
+pub(crate) use meshes::{Chunk, bake_key, chunks, finished, geometry, mesh_key};
 pub(crate) use pages::{flat_pages, terrain_page_of};
 pub(crate) use pak::{gamedata, layout};
 pub(crate) use stored::to_cache;

@@ -41,6 +41,11 @@ impl ChunkPlan {
         self.digest
     }
 
+    /// How many models stand in the chunk.
+    pub fn placements(&self) -> usize {
+        self.placed.len()
+    }
+
     /// The column at a tile of the chunk.
     #[inline]
     pub(crate) fn column(&self, x: i32, y: i32) -> &Column {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use vxcook_model::Digest;
 use vxcook_spec::{CHUNK_TILES, TILE_PX};
 
 use super::models::{Bounds, Built, Layer, Part};
@@ -34,6 +35,28 @@ impl<'a> Instance<'a> {
 
     pub fn quads(&self, layer: Layer) -> &'a [Quad] {
         &self.model.layers[layer as usize].quads
+    }
+
+    /// What tells a layer's quads, where they stand, from others.
+    pub fn identity(&self, layer: Layer) -> (Digest, [i16; 3]) {
+        (self.model.layers[layer as usize].digest(), self.at)
+    }
+
+    /// How many of a layer's quads are neither buried nor open to the cull.
+    pub fn lasting(&self, layer: Layer) -> usize {
+        let layer = &self.model.layers[layer as usize];
+        let undersides = layer
+            .parts
+            .iter()
+            .take_while(|(part, _)| matches!(part, Part::Underside(_)));
+        let first = undersides.last().map_or(0, |(_, range)| range.end);
+        let buried = self.touching.map_or(0, |solids| {
+            let fronts = layer.fronts.iter().skip(first);
+            fronts
+                .filter(|front| solids.bury(front.moved(self.at)))
+                .count()
+        });
+        layer.quads.len() - first - buried
     }
 
     /// Appends some of a layer's quads, but not those that are buried in a box.

@@ -11,7 +11,9 @@ mod vertex;
 mod weld;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use vxcook_model::Digest;
 use vxcook_spec::pak::MeshKind;
 use vxcook_spec::{CHUNK_PX, CHUNK_TILES, Quality};
 
@@ -23,7 +25,7 @@ use crate::classify::Rect;
 use crate::measure::{ChunkPlan, Scope};
 use boxes::Boxes;
 use copy::{Instance, Mesh, Solids};
-use models::{Bounds, Layer, Part};
+use models::{Bounds, Built, Layer, Part};
 
 /// A bake costs a draw call, so it has to save at least this many quads.
 const MIN_BAKE_SAVING: usize = 16;
@@ -33,17 +35,8 @@ const MAX_WHOLE_QUADS: usize = 512;
 
 /// Meshes one chunk.
 pub fn mesh(plan: &ChunkPlan, models: &Models) -> ChunkMesh {
-    let built = plan.models.iter();
-    let built: Vec<_> = built
-        .map(|model| models.get(model, plan.sheet_rows))
-        .collect();
-    let instances_of = |scope: Scope| -> Vec<Instance> {
-        let placed = plan.placed.iter().filter(|placed| placed.scope == scope);
-        let solids = Solids::new(plan, scope);
-        placed
-            .map(|placed| Instance::new(&built[placed.model], placed.at, solids))
-            .collect()
-    };
+    let built = build(plan, models);
+    let instances_of = |scope| instances(plan, &built, scope);
     let mut chunk = ChunkMesh::default();
     // The ring comes first, so that the map proper wins where the two meet at equal depth.
     for scope in [Scope::Ring, Scope::Body] {
@@ -61,6 +54,45 @@ pub fn mesh(plan: &ChunkPlan, models: &Models) -> ChunkMesh {
         }
     }
     chunk
+}
+
+/// Foresees the meshes that a chunk's models end up in, without copying a quad.
+///
+/// Each has a digest that it shares only with meshes of the same models in the same places, and
+/// the bytes that it takes at least.
+pub fn foresee(plan: &ChunkPlan, models: &Models) -> Vec<(Digest, u64)> {
+    let built = build(plan, models);
+    let scopes = [Scope::Ring, Scope::Body].into_iter();
+    let portions = scopes.flat_map(|scope| portions(plan, instances(plan, &built, scope)));
+    let mut meshes = Vec::new();
+    for (_, instances) in portions {
+        for layer in Layer::ALL {
+            let (mut members, mut quads) = (Vec::new(), 0);
+            for instance in &instances {
+                if let lasting @ 1.. = instance.lasting(layer) {
+                    members.push(instance.identity(layer));
+                    quads += lasting;
+                }
+            }
+            if quads > 0 {
+                meshes.push((Digest::of(&members), (quads * size_of::<Quad>()) as u64));
+            }
+        }
+    }
+    meshes
+}
+
+fn build(plan: &ChunkPlan, models: &Models) -> Vec<Arc<Built>> {
+    let get = |model| models.get(model, plan.sheet_rows);
+    plan.models.iter().map(get).collect()
+}
+
+fn instances<'a>(plan: &'a ChunkPlan, built: &'a [Arc<Built>], scope: Scope) -> Vec<Instance<'a>> {
+    let placed = plan.placed.iter().filter(|placed| placed.scope == scope);
+    let solids = Solids::new(plan, scope);
+    placed
+        .map(|placed| Instance::new(&built[placed.model], placed.at, solids))
+        .collect()
 }
 
 /// The rectangles of tiles that get records of their own, each with the models that it draws.

@@ -67,6 +67,17 @@ pub(super) enum Layer {
     Flower,
 }
 
+impl Layer {
+    pub const ALL: [Self; 6] = [
+        Self::Terrain,
+        Self::TreeFine,
+        Self::TreeCoarse,
+        Self::TreeBox,
+        Self::Grass,
+        Self::Flower,
+    ];
+}
+
 /// The stretches of a mesh, in order. What can be left out comes first, so the rest stays whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Part {
@@ -100,6 +111,7 @@ pub(super) struct Quads {
     /// For each quad, the space that it faces into.
     pub fronts: Vec<Bounds>,
     pub parts: Vec<(Part, Range<usize>)>,
+    digest: OnceLock<Digest>,
 }
 
 impl Built {
@@ -125,6 +137,12 @@ impl Built {
 }
 
 impl Quads {
+    /// A hash of the quads. Different recipes may build equal ones.
+    pub fn digest(&self) -> Digest {
+        let hash = || Digest::of_bytes(bytemuck::cast_slice(&self.quads));
+        *self.digest.get_or_init(hash)
+    }
+
     fn in_parts(mut faces: Vec<Face>, sheet_rows: u8) -> Self {
         let part = |face: &Face| match face.facing {
             Facing::Down => Part::Underside(Bounds::of(face.corners).max[1]),
@@ -144,6 +162,7 @@ impl Quads {
                 .map(|face| vertex::quad(face, sheet_rows))
                 .collect(),
             fronts: faces.iter().map(front).collect(),
+            digest: OnceLock::new(),
         }
     }
 }

@@ -5,8 +5,11 @@
 pub mod gamedata;
 mod geometry;
 mod layout;
+mod least;
 mod pages;
 mod pool;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -16,6 +19,7 @@ use vxcook_spec::pak::{self as format, AudioHeader, ColorHeader, Glyph, MapColor
 
 pub use geometry::{Bake, Blob, Chunk, MapGeometry};
 pub use layout::{Content, Layout, Piece};
+pub use least::LeastSize;
 
 use crate::atlas::{FlatPages, Page};
 use crate::color::Bindings;
@@ -110,7 +114,7 @@ pub fn check_count(what: &str, count: usize) -> Result<(), Diagnostic> {
         return Ok(());
     }
     Err(Diagnostic::error(format!(
-        "the pak would need {count} {what}, and its format allows {most}"
+        "the pak would need {count} {what} or more, and its format allows {most}"
     ))
     .hint(SPLIT_HINT))
 }
@@ -190,22 +194,4 @@ fn color_section(contents: &Contents<'_>, pages: &Pages<'_>) -> Section {
             cast_slice(&of_pages),
         ],
     )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_formats_limits_are_refused_by_name() {
-        assert!(check_count("pages", 65_534).is_ok());
-        assert!(
-            check_count("pages", 65_535)
-                .unwrap_err()
-                .message
-                .contains("65535 pages")
-        );
-        assert_eq!(check_size(u32::MAX.into()), Ok(u32::MAX));
-        assert!(check_size(5 << 30).unwrap_err().message.contains("5.0 GiB"));
-    }
 }
