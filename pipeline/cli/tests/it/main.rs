@@ -2,6 +2,7 @@
 
 mod cartridge;
 mod commands;
+mod damaged_pak;
 mod edits;
 #[cfg(unix)]
 mod faults;

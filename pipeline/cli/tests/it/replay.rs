@@ -1,11 +1,11 @@
 //! `vxcook replay` and `vxcook shots`.
 
 use std::fs;
-use std::process::Command;
 
 use tempfile::TempDir;
 
 use crate::goldens::DEMO;
+use crate::project::{Project, assert_says, vxcook};
 
 const TAPE: &str = "goto HARBOR_TOWN\nwait 16\nmark day\ntime night\nmark night\n";
 
@@ -30,7 +30,7 @@ impl Folder {
 
     /// Stdout and stderr of a command that ends with this status.
     fn run(&self, line: &str, status: i32) -> [String; 2] {
-        let mut vxcook = Command::new(env!("CARGO_BIN_EXE_vxcook"));
+        let mut vxcook = vxcook();
         vxcook.current_dir(self.0.path()).args(line.split(' '));
         let output = vxcook.output().unwrap();
         let text = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
@@ -45,8 +45,7 @@ impl Folder {
 
     fn refuses(&self, line: &str, words: &[&str]) {
         let [_, stderr] = self.run(line, 1);
-        let says_all = words.iter().all(|word| stderr.contains(word));
-        assert!(says_all, "{line}: {stderr}");
+        assert_says(&stderr, words);
     }
 
     fn picture_size(&self, name: &str) -> (u32, u32) {
@@ -140,4 +139,22 @@ fn shots_draws_each_spot_at_each_pitch() {
         &format!("{shots} HARBOR_TOWN --at 500,0"),
         &["500,0 is outside"],
     );
+}
+
+#[test]
+fn shots_cooks_the_project_and_paints_its_classes() {
+    let project = Project::demo();
+    let out = project.path("shots");
+    let shots = ["shots", "HARBOR_HOUSE", "--out", out.to_str().unwrap()];
+    project.stdout(&shots);
+    project.stdout(&[&shots[..], &["--classes"]].concat());
+    for name in ["shots/HARBOR_HOUSE.png", "shots/HARBOR_HOUSE-classes.png"] {
+        let decoder = png::Decoder::new(std::io::Cursor::new(project.read(name)));
+        let mut reader = decoder.read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut bytes).unwrap();
+        let colors = std::collections::BTreeSet::from_iter(bytes.as_chunks::<4>().0);
+        assert!(colors.len() > 20, "{name} has {} colours", colors.len());
+    }
+    assert_eq!(fs::read_dir(out).unwrap().count(), 2);
 }
