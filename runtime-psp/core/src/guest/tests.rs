@@ -185,7 +185,7 @@ fn a_sign_is_typed_wrapped_and_paged() {
 fn characters_wander_alike_every_time_and_a_still_world_sends_nothing() {
     let wander = || play(&mut guest(), "goto ROAD 5 0; wait 900");
     assert!(wander() == wander());
-    assert!(wander().count("Ent { slot: 1, sheet: 1, frame: 0, x: 0, y: 256") > 0);
+    assert!(wander().count("Ent { slot: 1, sheet: 1, frame: 0, x: 128, y: 384") > 0);
     let mut guest = guest();
     play(&mut guest, "wait 1");
     assert!(play(&mut guest, "wait 99").0.is_empty());
