@@ -243,6 +243,7 @@ impl Cooker {
                 let shared = Shared {
                     cache,
                     models: Default::default(),
+                    generators: self.options.generators.clone(),
                     journal: Arc::clone(&journal),
                     verify: self.options.verify,
                 };

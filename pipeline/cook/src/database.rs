@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use vxcook_cache::Cache;
+use vxcook_generators::Registry;
 use vxcook_voxelize::mesh::Models;
 
 use crate::report::Journal;
@@ -20,6 +21,8 @@ pub(crate) trait Db: salsa::Database {
 pub(crate) struct Shared {
     pub cache: Arc<Cache>,
     pub models: Models,
+    /// The same for as long as the database lives.
+    pub generators: Registry,
     pub journal: Arc<Journal>,
     /// Whether cache hits are recomputed and compared.
     pub verify: bool,

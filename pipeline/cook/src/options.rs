@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use vxcook_generators::Registry;
 use vxcook_world::Project;
 
 /// What a cook is asked to do. Switches here add to those of the project file.
@@ -37,6 +38,8 @@ pub struct Options {
     pub remote_write: bool,
     /// Cooks only a share of the maps into the cache, and writes no pak.
     pub shard: Option<Shard>,
+    /// The generators that maps can place. It starts with the built-in ones.
+    pub generators: Registry,
 }
 
 impl Options {
@@ -62,6 +65,7 @@ impl Options {
             remote_cache: None,
             remote_write: false,
             shard: None,
+            generators: Registry::builtin(),
         }
     }
 

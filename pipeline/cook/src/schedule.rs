@@ -41,6 +41,7 @@ pub(crate) fn measure(db: &Database) -> Vec<Diagnostic> {
         queries::flat_pages(&for_the_rest);
         queries::gamedata(&for_the_rest);
     });
+    db.shared().cache.seal(queries::ENTITY_GROUP);
     diagnostics
 }
 
@@ -179,12 +180,13 @@ fn prefetch(db: &Database, maps: &[MapInput], key_of: impl Fn(&dyn Db, Chunk<'_>
 /// The cache entries behind these maps, and how many results each stage has for them.
 pub(crate) fn tally(db: &Database, maps: &[MapInput]) -> (Vec<Key>, Units) {
     let geometry = || maps.iter().map(|&map| queries::geometry(db, map));
-    let keys: Vec<Key> = geometry()
+    let mut keys: Vec<Key> = geometry()
         .flat_map(|geometry| &geometry.keys)
         .copied()
         .collect();
     let chunks = geometry().map(|geometry| geometry.chunks).sum();
     let bakes = keys.len() - chunks;
+    keys.extend(maps.iter().flat_map(|&map| &queries::props(db, map).keys));
     let pages: BTreeSet<_> = (maps.iter())
         .map(|&map| {
             (

@@ -79,6 +79,7 @@ fn path(options: &Options) -> Option<PathBuf> {
     let request = Digest::of(&(
         options.settings(),
         options.deny_warnings,
+        options.generators.fingerprint(),
         out.as_os_str().as_encoded_bytes(),
     ));
     Some(

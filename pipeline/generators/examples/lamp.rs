@@ -4,14 +4,17 @@
 
 use vxcook_generators::check::{Records, check};
 use vxcook_generators::toolkit::{Vec3, render, vec3};
-use vxcook_generators::{Context, Entity, Error, Generator, ParamSpec, Params, Registry, Rng, Role, roles};
+use vxcook_generators::{
+    Context, Entity, Error, Generator, ParamSpec, Params, Registry, Rng, Role, roles,
+};
 
 roles! {
     IRON = "iron", 0x3c4450;
     GLASS = "glass", 0xffe08a;
 }
 
-const PARAMS: &[ParamSpec] = &[ParamSpec::int("shape.height", [12, 40], 24).help("The post's height")];
+const PARAMS: &[ParamSpec] =
+    &[ParamSpec::int("shape.height", [12, 40], 24).help("The post's height")];
 
 struct Lamp;
 

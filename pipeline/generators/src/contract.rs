@@ -84,9 +84,9 @@ impl Role {
 macro_rules! roles {
     ($($name:ident = $id:literal, $color:literal;)+) => {
         const ROLES: &[$crate::Role] = &[$($crate::Role::new($id, $color)),+];
-        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        #[allow(dead_code, non_camel_case_types, clippy::upper_case_acronyms)]
         enum RolePosition { $($name),+ }
-        $(const $name: u8 = RolePosition::$name as u8 + 1;)+
+        $(#[allow(dead_code)] const $name: u8 = RolePosition::$name as u8 + 1;)+
     };
 }
 

@@ -73,7 +73,12 @@ impl Entity {
 
     /// A hash of all of it.
     pub fn digest(&self) -> Digest {
-        Digest::of(&(self.size, self.anchor, &self.roles, Digest::of_bytes(&self.cells)))
+        Digest::of(&(
+            self.size,
+            self.anchor,
+            &self.roles,
+            Digest::of_bytes(&self.cells),
+        ))
     }
 
     /// The rows along x, each with its y and z.
@@ -87,7 +92,11 @@ impl Entity {
     pub(crate) fn strays(&self, native: &Self, k: usize) -> Vec<Range<usize>> {
         let is_near = |[x, y, z]: [usize; 3]| {
             (0..27).any(|step| {
-                let at = [x as i32 + step % 3, y as i32 + step / 3 % 3, z as i32 + step / 9];
+                let at = [
+                    x as i32 + step % 3,
+                    y as i32 + step / 3 % 3,
+                    z as i32 + step / 9,
+                ];
                 native.get(at.map(|at| at - 1)) != AIR
             })
         };

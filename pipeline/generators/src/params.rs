@@ -134,11 +134,19 @@ pub enum Kind {
     /// A whole number.
     Int { min: i32, max: i32, default: i32 },
     /// Any number. A share code carries only multiples of `step`, which the ends and the default are.
-    Number { min: f64, max: f64, step: f64, default: f64 },
+    Number {
+        min: f64,
+        max: f64,
+        step: f64,
+        default: f64,
+    },
     /// A switch.
     Bool { default: bool },
     /// One of some options.
-    Enum { options: &'static [&'static str], default: &'static str },
+    Enum {
+        options: &'static [&'static str],
+        default: &'static str,
+    },
 }
 
 impl ParamSpec {
@@ -149,7 +157,15 @@ impl ParamSpec {
 
     /// A number from `min` to `max`.
     pub const fn number(path: &'static str, [min, max]: [f64; 2], step: f64, default: f64) -> Self {
-        Self::new(path, Kind::Number { min, max, step, default })
+        Self::new(
+            path,
+            Kind::Number {
+                min,
+                max,
+                step,
+                default,
+            },
+        )
     }
 
     /// A number from 0 to 1, in twentieths.
@@ -163,12 +179,20 @@ impl ParamSpec {
     }
 
     /// One of `options`.
-    pub const fn choice(path: &'static str, options: &'static [&'static str], default: &'static str) -> Self {
+    pub const fn choice(
+        path: &'static str,
+        options: &'static [&'static str],
+        default: &'static str,
+    ) -> Self {
         Self::new(path, Kind::Enum { options, default })
     }
 
     const fn new(path: &'static str, kind: Kind) -> Self {
-        Self { path, kind, help: "" }
+        Self {
+            path,
+            kind,
+            help: "",
+        }
     }
 
     /// Says what it does.
@@ -229,7 +253,11 @@ impl ParamSpec {
             },
             Kind::Enum { options, .. } => (options.iter())
                 .find(|&&option| option == text)
-                .or_else(|| options.iter().find(|option| option.eq_ignore_ascii_case(text)))
+                .or_else(|| {
+                    options
+                        .iter()
+                        .find(|option| option.eq_ignore_ascii_case(text))
+                })
                 .map(|&option| option.into()),
         }
     }
@@ -237,14 +265,17 @@ impl ParamSpec {
     /// The position of the nearest value that a share code can carry.
     pub(crate) fn position(&self, value: &Value) -> Option<u32> {
         match (self.kind, value) {
-            (Kind::Int { min, .. }, Value::Number(number)) => Some((number - f64::from(min)) as u32),
+            (Kind::Int { min, .. }, Value::Number(number)) => {
+                Some((number - f64::from(min)) as u32)
+            }
             (Kind::Number { min, step, .. }, Value::Number(number)) => {
                 Some(((number - min) / step).round() as u32)
             }
             (Kind::Bool { .. }, &Value::Bool(flag)) => Some(flag.into()),
-            (Kind::Enum { options, .. }, Value::Text(text)) => {
-                options.iter().position(|option| option == text).map(|at| at as u32)
-            }
+            (Kind::Enum { options, .. }, Value::Text(text)) => options
+                .iter()
+                .position(|option| option == text)
+                .map(|at| at as u32),
             _ => None,
         }
     }
@@ -262,7 +293,10 @@ impl ParamSpec {
 
     /// Whether a share code carries this value exactly.
     pub(crate) fn is_on_grid(&self, value: &Value) -> bool {
-        self.position(value).and_then(|at| self.value_at(at)).as_ref() == Some(value)
+        self.position(value)
+            .and_then(|at| self.value_at(at))
+            .as_ref()
+            == Some(value)
     }
 }
 

@@ -24,7 +24,10 @@ pub(crate) fn floating(entity: &Entity, loose: &[&str]) -> Vec<Range<usize>> {
             pieces.add_row(rows.len() * width, cells, &firm);
         }
         let row = first..pieces.runs.len();
-        for back in [(z > 0).then_some(1), (y > 0).then_some(depth)].into_iter().flatten() {
+        for back in [(z > 0).then_some(1), (y > 0).then_some(depth)]
+            .into_iter()
+            .flatten()
+        {
             pieces.join_rows(rows[rows.len() - back].clone(), row.clone(), back * width);
         }
         rows.push(row);
@@ -48,7 +51,9 @@ struct Pieces {
 impl Pieces {
     fn add_row(&mut self, offset: usize, cells: &[u8], firm: &[bool; 256]) {
         let next = |from: usize, wanted: bool| {
-            let found = cells[from..].iter().position(|&cell| firm[usize::from(cell)] == wanted);
+            let found = cells[from..]
+                .iter()
+                .position(|&cell| firm[usize::from(cell)] == wanted);
             found.map(|step| from + step)
         };
         let mut end = 0;
@@ -62,7 +67,10 @@ impl Pieces {
     /// Joins the runs that overlap in two rows, whose cells lie `distance` apart.
     fn join_rows(&mut self, mut earlier: Range<usize>, mut later: Range<usize>, distance: usize) {
         while !earlier.is_empty() && !later.is_empty() {
-            let (a, b) = (self.runs[earlier.start].clone(), self.runs[later.start].clone());
+            let (a, b) = (
+                self.runs[earlier.start].clone(),
+                self.runs[later.start].clone(),
+            );
             if a.start + distance < b.end && b.start < a.end + distance {
                 let (one, other) = (self.first_of(earlier.start), self.first_of(later.start));
                 self.parents[one.max(other)] = one.min(other);

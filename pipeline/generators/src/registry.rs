@@ -31,7 +31,8 @@ impl Registered {
 impl Registry {
     /// The generators under `vxcook/`.
     pub fn builtin() -> Self {
-        let entry = |generator: Arc<dyn Generator>| (generator.id().to_owned(), Registered::new(generator));
+        let entry =
+            |generator: Arc<dyn Generator>| (generator.id().to_owned(), Registered::new(generator));
         Self(families::all().into_iter().map(entry).collect())
     }
 
@@ -79,7 +80,12 @@ impl Registry {
             let name = name(id);
             did_you_mean(&wanted, name.split('.').chain([&*name])).is_some()
         };
-        let alike: Vec<_> = self.0.keys().filter(is_alike).map(|id| format!("`{id}`")).collect();
+        let alike: Vec<_> = self
+            .0
+            .keys()
+            .filter(is_alike)
+            .map(|id| format!("`{id}`"))
+            .collect();
         let hint = if alike.is_empty() {
             "`vxcook gen list` shows the generators".to_owned()
         } else {

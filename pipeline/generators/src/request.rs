@@ -46,7 +46,10 @@ impl Request {
     /// The same with another seed.
     #[must_use]
     pub fn with_seed(&self, seed: u32) -> Self {
-        Self { seed, ..self.clone() }
+        Self {
+            seed,
+            ..self.clone()
+        }
     }
 
     /// Sets a parameter, as [`crate::ParamSpec::read`] understands it.
@@ -56,7 +59,9 @@ impl Request {
     pub fn set(&mut self, path: &str, value: impl Into<Value>) -> Result<(), Error> {
         let typed = value.into();
         let mut specs = self.generator().params().iter();
-        let spec = specs.find(|spec| spec.path == path).ok_or_else(|| self.unknown(path))?;
+        let spec = specs
+            .find(|spec| spec.path == path)
+            .ok_or_else(|| self.unknown(path))?;
         let value = spec.read(&typed).ok_or_else(|| {
             Error::new(
                 format!("`{path}` cannot be `{:.60}`", typed.to_string()),
@@ -90,7 +95,10 @@ impl Request {
             let scales = [NATIVE_SCALE].iter().chain(generator.scales());
             let scales: Vec<_> = scales.map(u32::to_string).collect();
             return Err(Error::new(
-                format!("`{}` has no scale of {scale} voxels per metre", generator.id()),
+                format!(
+                    "`{}` has no scale of {scale} voxels per metre",
+                    generator.id()
+                ),
                 format!("set `scale` to {}", scales.join(" or ")),
             ));
         }
@@ -101,7 +109,10 @@ impl Request {
     /// The same at the native scale.
     #[must_use]
     pub fn native(&self) -> Self {
-        Self { scale: NATIVE_SCALE, ..self.clone() }
+        Self {
+            scale: NATIVE_SCALE,
+            ..self.clone()
+        }
     }
 
     /// What identifies the entity: a hash of the request, and of the generator's version and code.
@@ -129,7 +140,8 @@ impl Request {
 
     /// Whatever the generator makes, or what it panicked with.
     pub(crate) fn generate(&self) -> Result<Entity, String> {
-        let generate = || (self.generator()).generate(&self.params, &mut Rng::new(self.seed), self.context());
+        let generate =
+            || (self.generator()).generate(&self.params, &mut Rng::new(self.seed), self.context());
         catch_unwind(AssertUnwindSafe(generate)).map_err(|panic| {
             let owned = panic.downcast_ref::<String>().map(String::as_str);
             let said = owned.or(panic.downcast_ref::<&str>().copied());

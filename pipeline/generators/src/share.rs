@@ -66,14 +66,21 @@ impl Request {
     }
 
     fn exact_position(&self, spec: &ParamSpec) -> Result<u32, Error> {
-        let value = self.params().get(spec.path).cloned().unwrap_or_else(|| spec.default());
+        let value = self
+            .params()
+            .get(spec.path)
+            .cloned()
+            .unwrap_or_else(|| spec.default());
         let position = spec.position(&value);
         position.filter(|_| spec.is_on_grid(&value)).ok_or_else(|| {
             let hint = match position.and_then(|at| spec.value_at(at)) {
                 Some(nearest) => format!("the nearest value that it can carry is {nearest}"),
                 None => format!("make it {}", spec.expects()),
             };
-            Error::new(format!("a share code cannot carry `{}` = {value}", spec.path), hint)
+            Error::new(
+                format!("a share code cannot carry `{}` = {value}", spec.path),
+                hint,
+            )
         })
     }
 }
@@ -94,20 +101,27 @@ impl Registry {
         let specs = request.generator().params().to_vec();
         if reader.take(2)? != layout(&specs) {
             return Err(Error::new(
-                format!("the share code is damaged, or is for other parameters than those of `{id}` {}", request.generator().version()),
+                format!(
+                    "the share code is damaged, or is for other parameters than those of `{id}` {}",
+                    request.generator().version()
+                ),
                 "copy the code again, or make a new one with `vxcook gen code`",
             ));
         }
         request.seed = reader.varint()?;
         for spec in specs {
             let value = spec.value_at(reader.varint()?);
-            let value = value.ok_or_else(|| damaged(&format!("its `{}` is out of range", spec.path)))?;
+            let value =
+                value.ok_or_else(|| damaged(&format!("its `{}` is out of range", spec.path)))?;
             request.set(spec.path, value)?;
         }
         if !reader.0.is_empty() {
             return Err(damaged("it goes on after its last parameter"));
         }
-        Ok(Decoded { request, version: version.to_owned() })
+        Ok(Decoded {
+            request,
+            version: version.to_owned(),
+        })
     }
 }
 
@@ -121,14 +135,18 @@ pub fn code_fingerprint(code: &str) -> String {
 
 fn bytes_of(code: &str) -> Result<Vec<u8>, Error> {
     if code.len() > MAX_CODE_LEN {
-        return Err(damaged(&format!("it is over {MAX_CODE_LEN} characters long")));
+        return Err(damaged(&format!(
+            "it is over {MAX_CODE_LEN} characters long"
+        )));
     }
     let code: String = code.split_whitespace().collect();
     let is_foreign = |letter: &char| !letter.is_ascii_alphanumeric() && !"-_".contains(*letter);
     if let Some(foreign) = code.chars().find(is_foreign) {
         return Err(damaged(&format!("it contains {foreign:?}")));
     }
-    URL_SAFE_NO_PAD.decode(code).map_err(|_| damaged("its end is missing or wrong"))
+    URL_SAFE_NO_PAD
+        .decode(code)
+        .map_err(|_| damaged("its end is missing or wrong"))
 }
 
 fn damaged(how: &str) -> Error {
@@ -161,7 +179,9 @@ struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
     fn take(&mut self, count: usize) -> Result<&'a [u8], Error> {
-        self.0.split_off(..count).ok_or_else(|| damaged("it ends too soon"))
+        self.0
+            .split_off(..count)
+            .ok_or_else(|| damaged("it ends too soon"))
     }
 
     fn varint(&mut self) -> Result<u32, Error> {

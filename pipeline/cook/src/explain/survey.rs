@@ -32,6 +32,7 @@ impl Survey {
         let mut db = Database::new(Shared {
             cache: Arc::new(Cache::temporary()),
             models: Default::default(),
+            generators: options.generators.clone(),
             journal: Arc::default(),
             verify: false,
         });

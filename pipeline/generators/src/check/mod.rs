@@ -90,7 +90,10 @@ pub struct Report {
 
 impl Report {
     fn breach(&mut self, check: Check, message: impl Into<String>) {
-        self.breaches.push(Breach { check, message: message.into() });
+        self.breaches.push(Breach {
+            check,
+            message: message.into(),
+        });
     }
 }
 
@@ -114,7 +117,9 @@ pub fn check(registry: &Registry, id: &str, records: &Records) -> Result<Report,
         registry,
         report,
         // A range or a step decides what old share codes mean, so it counts as output.
-        outputs: (generator.params().iter()).map(|spec| Digest::of(&spec.kind)).collect(),
+        outputs: (generator.params().iter())
+            .map(|spec| Digest::of(&spec.kind))
+            .collect(),
     };
     // What is wrong with the defaults would be reported again for every parameter.
     if let Some(native) = checker.defaults(&defaults) {
@@ -147,12 +152,21 @@ impl Checker<'_> {
     }
 
     /// A sound entity and its digest. A flaw is blamed on `blame`, if there is one.
-    fn build(&mut self, request: &Request, blame: Option<Check>, case: &str) -> Option<(Entity, Digest)> {
+    fn build(
+        &mut self,
+        request: &Request,
+        blame: Option<Check>,
+        case: &str,
+    ) -> Option<(Entity, Digest)> {
         self.report.built += 1;
-        let sound = request.generate().map_err(|said| (Check::Values, said)).and_then(|entity| {
-            let flaw = flaw(request.generator(), &entity).or_else(|| floating(request, &entity));
-            flaw.map_or(Ok(entity), Err)
-        });
+        let sound = request
+            .generate()
+            .map_err(|said| (Check::Values, said))
+            .and_then(|entity| {
+                let flaw =
+                    flaw(request.generator(), &entity).or_else(|| floating(request, &entity));
+                flaw.map_or(Ok(entity), Err)
+            });
         match sound {
             Ok(entity) => {
                 let digest = entity.digest();
@@ -171,24 +185,29 @@ impl Checker<'_> {
         let mut build = |seed| self.build(&request.with_seed(seed), None, "the defaults");
         let [first, other, again] = [build(SEEDS[0])?, build(SEEDS[1])?, build(SEEDS[0])?];
         if first.1 != again.1 {
-            self.report.breach(Check::Determinism, "one seed gave two different entities");
+            self.report
+                .breach(Check::Determinism, "one seed gave two different entities");
             return None;
         }
         if first.1 == other.1 {
-            self.report.breach(Check::Determinism, "two seeds gave the same entity");
+            self.report
+                .breach(Check::Determinism, "two seeds gave the same entity");
         }
         self.share_code(&request.with_seed(SHARE_SEED), "the defaults");
         Some(first.0)
     }
 
     fn share_code(&mut self, request: &Request, case: &str) {
-        let decoded = request.encode().and_then(|code| self.registry.decode(&code));
+        let decoded = request
+            .encode()
+            .and_then(|code| self.registry.decode(&code));
         let flaw = match decoded {
             Ok(decoded) if decoded.request == *request => return,
             Ok(decoded) => format!("it came back as {:?}", decoded.request),
             Err(error) => error.message,
         };
-        self.report.breach(Check::ShareCodes, format!("{case}: {flaw}"));
+        self.report
+            .breach(Check::ShareCodes, format!("{case}: {flaw}"));
     }
 
     fn extremes(&mut self, defaults: &Request) {
@@ -213,7 +232,10 @@ impl Checker<'_> {
                 (spec.path, extremes.swap_remove(rng.below(extremes.len())))
             };
             let values: Vec<_> = specs.iter().map(pick).collect();
-            let case: Vec<_> = values.iter().map(|(path, value)| format!("{path}={value}")).collect();
+            let case: Vec<_> = values
+                .iter()
+                .map(|(path, value)| format!("{path}={value}"))
+                .collect();
             self.extreme(&defaults.with_seed(seed), values, &case.join(" "));
         }
     }
@@ -254,8 +276,15 @@ impl Checker<'_> {
 
 /// What makes an entity unsafe to use, if anything.
 pub(crate) fn flaw(generator: &dyn Generator, entity: &Entity) -> Option<(Check, String)> {
-    let Entity { size, anchor, roles, cells } = entity;
-    let volume = size.iter().try_fold(1_usize, |all, &side| all.checked_mul(side));
+    let Entity {
+        size,
+        anchor,
+        roles,
+        cells,
+    } = entity;
+    let volume = size
+        .iter()
+        .try_fold(1_usize, |all, &side| all.checked_mul(side));
     let highest = cells.iter().fold(AIR, |highest, &cell| highest.max(cell));
     let declared = generator.roles().iter().map(|role| role.id);
     let flaw = if volume != Some(cells.len()) {
@@ -265,10 +294,18 @@ pub(crate) fn flaw(generator: &dyn Generator, entity: &Entity) -> Option<(Check,
     } else if !roles.iter().map(|role| role.id).eq(declared) {
         "the entity's roles are not the declared ones in their order".to_owned()
     } else if usize::from(highest) > roles.len() {
-        format!("a cell holds {highest}, and the last role is {}", roles.len())
+        format!(
+            "a cell holds {highest}, and the last role is {}",
+            roles.len()
+        )
     } else {
         let inside = (0..3).all(|axis| (0.0..=size[axis] as f32).contains(&anchor[axis]));
-        return (!inside).then(|| (Check::Anchor, format!("the anchor {anchor:?} is outside a box of {size:?}")));
+        return (!inside).then(|| {
+            (
+                Check::Anchor,
+                format!("the anchor {anchor:?} is outside a box of {size:?}"),
+            )
+        });
     };
     Some((Check::Values, flaw))
 }
@@ -278,7 +315,10 @@ fn floating(request: &Request, entity: &Entity) -> Option<(Check, String)> {
         1 => &[],
         _ => request.generator().loose_roles(),
     };
-    let count: usize = pieces::floating(entity, loose).iter().map(ExactSizeIterator::len).sum();
+    let count: usize = pieces::floating(entity, loose)
+        .iter()
+        .map(ExactSizeIterator::len)
+        .sum();
     (count > 0).then(|| (Check::Grounded, format!("{count} of its voxels float")))
 }
 
@@ -288,12 +328,17 @@ fn unfaithful(fine: &Entity, native: &Entity, k: usize) -> Option<String> {
     let anchor = native.anchor.map(|at| at * k as f32);
     let is_enlarged = |([y, z], row): ([usize; 2], &[u8])| {
         let native = &native.cells[native.index([0, y / k, z / k])..];
-        row.chunks(k).zip(native).all(|(cells, coarse)| cells.iter().all(|cell| cell == coarse))
+        row.chunks(k)
+            .zip(native)
+            .all(|(cells, coarse)| cells.iter().all(|cell| cell == coarse))
     };
     if fine.size != size {
         Some(format!("the size is {:?} and not {size:?}", fine.size))
     } else if (0..3).any(|axis| (fine.anchor[axis] - anchor[axis]).abs() > 1e-3) {
-        Some(format!("the anchor is {:?} and not {anchor:?}", fine.anchor))
+        Some(format!(
+            "the anchor is {:?} and not {anchor:?}",
+            fine.anchor
+        ))
     } else if !fine.strays(native, k).is_empty() {
         Some("some voxels are more than a native voxel away from the native model".to_owned())
     } else if fine.rows().all(is_enlarged) {

@@ -7,7 +7,8 @@ use std::str::FromStr;
 use super::{Check, Report};
 use crate::Error;
 
-const HEADER: &str = "# id, version, voxels per metre, digest. `vxcook gen check --record` adds to this file.";
+const HEADER: &str =
+    "# id, version, voxels per metre, digest. `vxcook gen check --record` adds to this file.";
 
 /// Output digests by id, version and scale. As text, each is a line of those four words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,14 +17,19 @@ pub struct Records(BTreeMap<(String, String), BTreeMap<u32, String>>);
 impl Records {
     /// The records of the generators under `vxcook/`.
     pub fn builtin() -> Self {
-        include_str!("../../digests.txt").parse().expect("the tests read digests.txt")
+        include_str!("../../digests.txt")
+            .parse()
+            .expect("the tests read digests.txt")
     }
 
     /// Records a version for the first time, if it is otherwise sound, and clears the report's
     /// complaint about that. What is recorded already never changes.
     pub fn record(&mut self, report: &mut Report) {
         let key = (report.id.clone(), report.version.clone());
-        let is_sound = report.breaches.iter().all(|breach| breach.check == Check::Digests);
+        let is_sound = report
+            .breaches
+            .iter()
+            .all(|breach| breach.check == Check::Digests);
         if is_sound && !self.0.contains_key(&key) {
             self.0.insert(key, digests_of(report));
             report.breaches.clear();
@@ -33,7 +39,9 @@ impl Records {
     pub(super) fn compare(&self, report: &mut Report) {
         let version = report.version.clone();
         let Some(recorded) = self.0.get(&(report.id.clone(), version.clone())) else {
-            let message = format!("nothing is recorded for version {version}; record it with `--digests FILE --record`");
+            let message = format!(
+                "nothing is recorded for version {version}; record it with `--digests FILE --record`"
+            );
             return report.breach(Check::Digests, message);
         };
         let found = digests_of(report);
@@ -42,14 +50,18 @@ impl Records {
         scales.sort();
         scales.dedup();
         if !scales.is_empty() {
-            let message = format!("the output at {scales:?} voxels per metre is not what version {version} built; raise the version and record it");
+            let message = format!(
+                "the output at {scales:?} voxels per metre is not what version {version} built; raise the version and record it"
+            );
             report.breach(Check::Digests, message);
         }
     }
 }
 
 fn digests_of(report: &Report) -> BTreeMap<u32, String> {
-    (report.digests.iter()).map(|(scale, digest)| (*scale, format!("{digest:.32}"))).collect()
+    (report.digests.iter())
+        .map(|(scale, digest)| (*scale, format!("{digest:.32}")))
+        .collect()
 }
 
 impl FromStr for Records {
@@ -58,14 +70,26 @@ impl FromStr for Records {
     fn from_str(text: &str) -> Result<Self, Error> {
         let mut records = Self::default();
         for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
-            let wrong = |what: &str| Error::new(format!("line {number} {what}"), "restore the file from version control");
+            let wrong = |what: &str| {
+                Error::new(
+                    format!("line {number} {what}"),
+                    "restore the file from version control",
+                )
+            };
             let malformed = || wrong("is not an id, a version, a scale and a digest");
-            let words: Vec<_> = line.split('#').take(1).flat_map(str::split_whitespace).collect();
+            let words: Vec<_> = line
+                .split('#')
+                .take(1)
+                .flat_map(str::split_whitespace)
+                .collect();
             match words[..] {
                 [] => {}
                 [id, version, scale, digest] => {
                     let scale = scale.parse().map_err(|_| malformed())?;
-                    let digests = records.0.entry((id.to_owned(), version.to_owned())).or_default();
+                    let digests = records
+                        .0
+                        .entry((id.to_owned(), version.to_owned()))
+                        .or_default();
                     if digests.insert(scale, digest.to_owned()).is_some() {
                         return Err(wrong("repeats an earlier record"));
                     }

@@ -29,7 +29,8 @@ impl Sheet {
     /// # Errors
     /// If the generator is broken.
     pub fn draw(request: &Request, count: usize, tile: usize) -> Result<Self, Error> {
-        let requests = || (0..count).map(|step| request.with_seed(request.seed.wrapping_add(step as u32)));
+        let requests =
+            || (0..count).map(|step| request.with_seed(request.seed.wrapping_add(step as u32)));
         let camera = Camera::new();
         // The native entities give the zoom, so that only one fine entity is held at a time.
         let [mut least, mut most] = [[0.0_f32; 2]; 2];
@@ -44,7 +45,11 @@ impl Sheet {
 
         let columns = (2 * count).isqrt().clamp(count.min(4), count).max(1);
         let (width, height) = (columns * tile, count.div_ceil(columns) * tile);
-        let mut sheet = Self { width, height, pixels: vec![BACKDROP; width * height] };
+        let mut sheet = Self {
+            width,
+            height,
+            pixels: vec![BACKDROP; width * height],
+        };
         for (place, request) in requests().enumerate() {
             let entity = request.build()?;
             let view = View::new(&entity);
@@ -58,12 +63,23 @@ impl Sheet {
     }
 
     /// Fills a tile with four samples a pixel. `color` takes places from -0.5 to 0.5.
-    fn paint(&mut self, [left, top]: [usize; 2], tile: usize, color: impl Fn([f32; 2]) -> [f32; 3]) {
+    fn paint(
+        &mut self,
+        [left, top]: [usize; 2],
+        tile: usize,
+        color: impl Fn([f32; 2]) -> [f32; 3],
+    ) {
         for (y, x) in (0..tile).flat_map(|y| (0..tile).map(move |x| (y, x))) {
-            let samples = [[0.375, 0.125], [0.875, 0.375], [0.625, 0.875], [0.125, 0.625]]
-                .map(|[dx, dy]| color([x as f32 + dx, y as f32 + dy].map(|at| at / tile as f32 - 0.5)));
-            self.pixels[(top + y) * self.width + left + x] =
-                [0, 1, 2].map(|channel| (samples.iter().map(|sample| sample[channel]).sum::<f32>() / 4.0) as u8);
+            let samples = [
+                [0.375, 0.125],
+                [0.875, 0.375],
+                [0.625, 0.875],
+                [0.125, 0.625],
+            ]
+            .map(|[dx, dy]| color([x as f32 + dx, y as f32 + dy].map(|at| at / tile as f32 - 0.5)));
+            self.pixels[(top + y) * self.width + left + x] = [0, 1, 2].map(|channel| {
+                (samples.iter().map(|sample| sample[channel]).sum::<f32>() / 4.0) as u8
+            });
         }
     }
 

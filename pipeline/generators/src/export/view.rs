@@ -22,7 +22,11 @@ impl Camera {
     pub fn new() -> Self {
         let forward = vec3(-0.5, -0.52, -0.86).unit();
         let right = forward.cross(Vec3::UP).unit();
-        Self { right, up: right.cross(forward), forward }
+        Self {
+            right,
+            up: right.cross(forward),
+            forward,
+        }
     }
 
     /// The least and the greatest place, rightwards and upwards of the anchor, that has a voxel.
@@ -31,7 +35,10 @@ impl Camera {
         for ([y, z], row) in entity.rows() {
             for (x, _) in row.iter().enumerate().filter(|&(_, &cell)| cell != AIR) {
                 let at = Vec3::from([x, y, z].map(|at| at as f32 + 0.5)) - entity.anchor.into();
-                for (axis, along) in [at.dot(self.right), at.dot(self.up)].into_iter().enumerate() {
+                for (axis, along) in [at.dot(self.right), at.dot(self.up)]
+                    .into_iter()
+                    .enumerate()
+                {
                     extent[0][axis] = extent[0][axis].min(along - 1.0);
                     extent[1][axis] = extent[1][axis].max(along + 1.0);
                 }
@@ -65,20 +72,28 @@ impl<'a> View<'a> {
                 *filled |= !is_air(cells);
             }
         }
-        Self { entity, bricks, filled }
+        Self {
+            entity,
+            bricks,
+            filled,
+        }
     }
 
     /// The colour seen this many voxels to the right of the anchor and above it.
     pub fn color(&self, camera: &Camera, [right, up]: [f32; 2]) -> [f32; 3] {
         let sun = vec3(0.25, 0.85, 0.55).unit();
         let far = self.entity.size.iter().sum::<usize>() as f32;
-        let eye = Vec3::from(self.entity.anchor) + camera.right * right + camera.up * up - camera.forward * far;
+        let eye = Vec3::from(self.entity.anchor) + camera.right * right + camera.up * up
+            - camera.forward * far;
         let is_shaded = |point: Vec3| self.cast(point + sun * 0.05, sun).is_some();
         let (color, light) = match self.cast(eye, camera.forward) {
             Some(hit) => {
                 let role = self.entity.roles[usize::from(self.entity.get(hit.cell)) - 1];
                 let shadow = if is_shaded(hit.point) { 0.8 } else { 1.0 };
-                (role.color, [0.76, 1.0, 0.9][hit.axis] * shadow * self.openness(&hit))
+                (
+                    role.color,
+                    [0.76, 1.0, 0.9][hit.axis] * shadow * self.openness(&hit),
+                )
             }
             None => {
                 let ground = eye - camera.forward * (eye.y / camera.forward.y);
@@ -96,7 +111,11 @@ impl<'a> View<'a> {
             let mut cell = hit.cell;
             cell[hit.axis] += 1;
             cell[axis] += offset.signum() as i32;
-            if self.entity.get(cell) == AIR { 1.0 } else { 1.0 - 0.45 * offset.abs() }
+            if self.entity.get(cell) == AIR {
+                1.0
+            } else {
+                1.0 - 0.45 * offset.abs()
+            }
         };
         beside((hit.axis + 1) % 3) * beside((hit.axis + 2) % 3)
     }
@@ -116,14 +135,29 @@ impl<'a> View<'a> {
         while distance + NUDGE < end {
             let point = from + along * (distance + NUDGE);
             let point: [f32; 3] = point.into();
-            let cell @ [x, y, z] = std::array::from_fn(|axis| (point[axis] as usize).min(self.entity.size[axis] - 1));
+            let cell @ [x, y, z] =
+                std::array::from_fn(|axis| (point[axis] as usize).min(self.entity.size[axis] - 1));
             let brick = (y / BRICK * self.bricks[2] + z / BRICK) * self.bricks[0] + x / BRICK;
             let side = if self.filled[brick] { 1 } else { BRICK };
             if side == 1 && self.entity.cells[self.entity.index(cell)] != AIR {
-                return Some(Hit { point: from + along * distance, cell: cell.map(|at| at as i32), axis });
+                return Some(Hit {
+                    point: from + along * distance,
+                    cell: cell.map(|at| at as i32),
+                    axis,
+                });
             }
-            let exit = |axis: usize| (reach(axis, (cell[axis] / side + usize::from(step[axis] > 0.0)) * side), axis);
-            let nearest = [exit(1), exit(2)].into_iter().fold(exit(0), |a, b| if b.0 < a.0 { b } else { a });
+            let exit = |axis: usize| {
+                (
+                    reach(
+                        axis,
+                        (cell[axis] / side + usize::from(step[axis] > 0.0)) * side,
+                    ),
+                    axis,
+                )
+            };
+            let nearest = [exit(1), exit(2)]
+                .into_iter()
+                .fold(exit(0), |a, b| if b.0 < a.0 { b } else { a });
             (distance, axis) = (nearest.0.max(distance + NUDGE), nearest.1);
         }
         None

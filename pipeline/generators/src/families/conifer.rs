@@ -7,11 +7,11 @@ use crate::{Context, Entity, Generator, ParamSpec, Params, Rng, Role};
 
 crate::roles! {
     BARK = "bark", 0x7d5238;
-    _BARK_MARK = "bark.mark", 0x573628;
+    BARK_MARK = "bark.mark", 0x573628;
     NEEDLE = "needle.deep", 0x17473f;
-    _NEEDLE_DARK = "needle.dark", 0x22664e;
-    _NEEDLE_MID = "needle.mid", 0x338a5c;
-    _NEEDLE_LIGHT = "needle.light", 0x62b574;
+    NEEDLE_DARK = "needle.dark", 0x22664e;
+    NEEDLE_MID = "needle.mid", 0x338a5c;
+    NEEDLE_LIGHT = "needle.light", 0x62b574;
     SNOW = "snow", 0xf6faff;
     CONE = "cone", 0xa8703e;
     CONE_SCALE = "cone.scale", 0x6e4428;
@@ -25,11 +25,14 @@ const NEEDLES: Palettes<3, 4> = Palettes([
 
 const PARAMS: &[ParamSpec] = &[
     ParamSpec::int("shape.height", [20, 96], 44).help("From the ground to the tip"),
-    ParamSpec::number("shape.spread", [0.3, 0.8], 0.05, 0.55).help("The lowest tier's width as a share of the height"),
-    ParamSpec::number("shape.trunk", [0.05, 0.5], 0.05, 0.15).help("The share of the height that is bare trunk"),
+    ParamSpec::number("shape.spread", [0.3, 0.8], 0.05, 0.55)
+        .help("The lowest tier's width as a share of the height"),
+    ParamSpec::number("shape.trunk", [0.05, 0.5], 0.05, 0.15)
+        .help("The share of the height that is bare trunk"),
     ParamSpec::int("shape.tiers", [3, 9], 5).help("Rings of boughs"),
     ParamSpec::share("shape.ragged", 0.5).help("How deep the gaps between boughs are"),
-    ParamSpec::choice("look.needles", &NEEDLES.names(), "green").help("A fir, a blue spruce or a larch in autumn"),
+    ParamSpec::choice("look.needles", &NEEDLES.names(), "green")
+        .help("A fir, a blue spruce or a larch in autumn"),
     ParamSpec::share("look.snow", 0.0).help("How much of the boughs lies under snow"),
     ParamSpec::share("look.cones", 0.15).help("The share of boughs that carry a cone"),
 ];
@@ -62,7 +65,15 @@ impl Generator for Conifer {
     }
 
     fn loose_roles(&self) -> &[&str] {
-        &["needle.deep", "needle.dark", "needle.mid", "needle.light", "snow", "cone", "cone.scale"]
+        &[
+            "needle.deep",
+            "needle.dark",
+            "needle.mid",
+            "needle.light",
+            "snow",
+            "cone",
+            "cone.scale",
+        ]
     }
 
     fn code(&self) -> &str {
@@ -125,12 +136,16 @@ impl Tree {
         let spacing = (height - bare) / (count as f32 + 0.5);
         let tier = |index: usize| {
             let rim = bare + spacing * (index as f32 + rng.within(0.1));
-            let radius = widest * (1.0 - index as f32 / (count as f32 + 0.5)) * rng.between(0.94, 1.06) + 0.6;
+            let radius =
+                widest * (1.0 - index as f32 / (count as f32 + 0.5)) * rng.between(0.94, 1.06)
+                    + 0.6;
             Tier {
                 rim,
                 apex: (rim + spacing * 2.2).min(height),
                 radius,
-                boughs: (0..5 + (radius / 3.0) as usize).map(|_| rng.between(0.88, 1.06)).collect(),
+                boughs: (0..5 + (radius / 3.0) as usize)
+                    .map(|_| rng.between(0.88, 1.06))
+                    .collect(),
                 phase: rng.between(0.0, 1.0),
                 ragged: 0.5 * params.number("shape.ragged"),
             }
@@ -139,7 +154,10 @@ impl Tree {
 
         let mut wood = Wood::new(BARK, rng);
         let girth = height * 0.042;
-        wood.add([Vec3::default(), Vec3::UP * (height - spacing * 1.3)], [girth, 0.3]);
+        wood.add(
+            [Vec3::default(), Vec3::UP * (height - spacing * 1.3)],
+            [girth, 0.3],
+        );
         wood.add_roots(girth * 0.85, rng);
         let mut cones = Vec::new();
         for tier in &tiers[..count - 1] {
@@ -150,7 +168,13 @@ impl Tree {
                 }
             }
         }
-        Self { wood, tiers, cones, snow: params.number("look.snow"), seed: rng.next_u32() }
+        Self {
+            wood,
+            tiers,
+            cones,
+            snow: params.number("look.snow"),
+            seed: rng.next_u32(),
+        }
     }
 
     fn draw(&self, canvas: &mut Canvas) {
@@ -212,7 +236,11 @@ impl Tree {
                 let share = pair as f32 / pairs as f32;
                 let root = base.towards(tip, share);
                 for side in [side, side * -1.0] {
-                    canvas.line(root, root + (side + along * 0.8) * (0.7 - 0.35 * share), role);
+                    canvas.line(
+                        root,
+                        root + (side + along * 0.8) * (0.7 - 0.35 * share),
+                        role,
+                    );
                 }
             }
         }
@@ -224,8 +252,12 @@ impl Tree {
         if self.snow > 0.0 && out + 0.25 * patch < 0.45 + 0.6 * self.snow {
             return SNOW;
         }
-        let nearness_to_tip = at.y / self.tiers.last().map_or(1.0, |top| top.apex);
-        let light = out + shift + 0.12 * patch + 0.4 * (nearness_to_tip - 0.8).max(0.0) * 5.0 * (1.0 - out);
-        NEEDLE + [0.3, 0.58, 0.84].iter().filter(|&&edge| light > edge).count() as u8
+        let is_leader = self.tiers.last().is_some_and(|top| at.y > top.rim + 2.0);
+        let light = if is_leader { out.max(0.7) } else { out } + shift + 0.12 * patch;
+        NEEDLE
+            + [0.3, 0.58, 0.84]
+                .iter()
+                .filter(|&&edge| light > edge)
+                .count() as u8
     }
 }

@@ -36,7 +36,12 @@ impl Foliage {
                     1.15.. => None,
                     ..0.7 => Some(self.leaves + 1),
                     distance if distance > self.bulge(at) => None,
-                    _ => Some(self.leaves + self.tone(clump, local, at, 0.0).saturating_sub(is_fine.into())),
+                    _ => Some(
+                        self.leaves
+                            + self
+                                .tone(clump, local, at, 0.0)
+                                .saturating_sub(is_fine.into()),
+                    ),
                 }
             });
         }
@@ -49,13 +54,18 @@ impl Foliage {
         let has_ribs = canvas.refinement() >= 10;
         let length = self.leaf + 1.4 * canvas.grain();
         let mut rng = Rng::new(self.seed);
-        for (clump, at, out) in self.surface(3.6 / (length * length)) {
+        for (clump, at, out) in self.surface(3.0 / (length * length)) {
             let out = (out + Vec3::jitter(&mut rng, 0.3)).unit();
             // Leaves hang down the clump like shingles, with their tips lifted.
             let hanging = Vec3::jitter(&mut rng, 0.7) - Vec3::UP;
             let across = hanging.cross(out).unit();
-            let along = (out.cross(across) + out * 0.35).unit() * (length * rng.between(0.85, 1.15));
-            let tone = self.tone(clump, (at - clump.centre).over(clump.radii), at, rng.within(0.35) + 0.1);
+            let along = (out.cross(across) + out * 0.5).unit() * (length * rng.between(0.85, 1.15));
+            let tone = self.tone(
+                clump,
+                (at - clump.centre).over(clump.radii),
+                at,
+                rng.within(0.5) + 0.05,
+            );
             let roles = [tone, tone.saturating_sub(has_ribs.into())].map(|tone| self.leaves + tone);
             let base = at - along * 0.5 + out * rng.between(-0.3, 0.15);
             canvas.leaf(base, along, across * (self.leaf * 0.3), roles);
@@ -65,8 +75,13 @@ impl Foliage {
     /// Places for fruit or flowers, with the way out. `density` is how many a voxel's face holds.
     pub fn spots(&self, density: f32, rng: &mut Rng) -> Vec<(Vec3, Vec3)> {
         const MOST: f32 = 0.12;
-        let spots = self.surface(MOST).filter(|(_, at, out)| at.y > 1.5 && out.y > -0.5);
-        spots.filter(|_| rng.chance(density / MOST)).map(|(_, at, out)| (at, out)).collect()
+        let spots = self
+            .surface(MOST)
+            .filter(|(_, at, out)| at.y > 1.5 && out.y > -0.5);
+        spots
+            .filter(|_| rng.chance(density / MOST))
+            .map(|(_, at, out)| (at, out))
+            .collect()
     }
 
     /// Points spread over the outside of the foliage, each with its clump and the way out.
@@ -79,7 +94,8 @@ impl Foliage {
                 let offset = out.times(clump.radii);
                 let at = clump.centre + offset * self.bulge(clump.centre + offset);
                 let buries = |other: &Clump| {
-                    !std::ptr::eq(other, clump) && (at - other.centre).over(other.radii).length() < 0.9
+                    !std::ptr::eq(other, clump)
+                        && (at - other.centre).over(other.radii).length() < 0.9
                 };
                 (!self.clumps.iter().any(buries)).then_some((clump, at, out))
             })
@@ -92,7 +108,10 @@ impl Foliage {
     }
 
     fn tone(&self, clump: &Clump, local: Vec3, at: Vec3, shift: f32) -> u8 {
-        let light = local.dot(vec3(0.12, 0.9, 0.2)) + clump.shade + shift + 0.22 * noise(!self.seed, at * 0.5);
+        let light = local.dot(vec3(0.12, 0.9, 0.2))
+            + clump.shade
+            + shift
+            + 0.3 * noise(!self.seed, at * (1.1 / self.leaf));
         (((light + 0.95) * 1.8) as u8).min(TONES - 1)
     }
 }

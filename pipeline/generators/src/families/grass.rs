@@ -7,10 +7,10 @@ use crate::{Context, Entity, Generator, ParamSpec, Params, Rng, Role};
 crate::roles! {
     BLADE = "blade.dark", 0x2f7a45;
     STALK = "blade.mid", 0x4ba04a;
-    _BLADE_LIGHT = "blade.light", 0x86cc58;
+    BLADE_LIGHT = "blade.light", 0x86cc58;
     STRAW = "straw.dark", 0x9c8444;
-    _STRAW_MID = "straw.mid", 0xc9ad5c;
-    _STRAW_LIGHT = "straw.light", 0xecd88a;
+    STRAW_MID = "straw.mid", 0xc9ad5c;
+    STRAW_LIGHT = "straw.light", 0xecd88a;
     PETAL = "petal", 0xfffaf0;
     HEART = "petal.heart", 0xfbc440;
     EAR = "ear", 0x7a4a2e;
@@ -24,14 +24,16 @@ const GREENS: Palettes<3, 3> = Palettes([
 
 const PARAMS: &[ParamSpec] = &[
     ParamSpec::int("shape.height", [4, 24], 10).help("The length of the longest blades"),
-    ParamSpec::int("shape.width", [2, 32], 7).help("The width of the patch that they grow from"),
-    ParamSpec::int("shape.blades", [4, 60], 12).help("How many there are; finer scales add more between them"),
+    ParamSpec::int("shape.width", [2, 32], 8).help("The width of the patch that they grow from"),
+    ParamSpec::int("shape.blades", [4, 60], 10)
+        .help("How many there are; finer scales add more between them"),
     ParamSpec::share("shape.arch", 0.5).help("From upright reeds to a fountain"),
     ParamSpec::choice("look.green", &GREENS.names(), "meadow").help("The blades' colour"),
     ParamSpec::share("look.dry", 0.0).help("The share of blades that have turned to straw"),
     ParamSpec::int("look.flowers", [0, 12], 1).help("How many stalks end in a flower"),
     ParamSpec::choice("look.bloom", &BLOOMS.names(), "white").help("The flowers' colour"),
-    ParamSpec::int("look.ears", [0, 12], 0).help("How many stalks end in a brown ear, as bulrushes do"),
+    ParamSpec::int("look.ears", [0, 12], 0)
+        .help("How many stalks end in a brown ear, as bulrushes do"),
 ];
 
 pub(super) struct Grass;
@@ -71,7 +73,8 @@ impl Generator for Grass {
 
     fn generate(&self, params: &Params, rng: &mut Rng, context: Context) -> Entity {
         let tuft = Tuft::grow(params, rng);
-        let reach = Vec3::ONE * (params.number("shape.height") * 1.2 + params.number("shape.width") + 4.0);
+        let reach =
+            Vec3::ONE * (params.number("shape.height") * 1.2 + params.number("shape.width") + 4.0);
         let mut entity = render(self, context, reach, |canvas| tuft.draw(canvas));
         entity.recolor(BLADE, GREENS.get(params.choice("look.green")));
         entity.recolor(PETAL, BLOOMS.get(params.choice("look.bloom")));
@@ -99,7 +102,8 @@ struct Blade {
 
 impl Tuft {
     fn grow(params: &Params, rng: &mut Rng) -> Self {
-        let [height, width, arch] = ["shape.height", "shape.width", "shape.arch"].map(|path| params.number(path));
+        let [height, width, arch] =
+            ["shape.height", "shape.width", "shape.arch"].map(|path| params.number(path));
         let mut sow = |path: &str, [shortest, longest]: [f32; 2], arch: f32| -> Vec<Blade> {
             let (count, phase) = (params.count(path), rng.between(0.0, 1.0));
             let blade = |index: usize| {
@@ -110,7 +114,11 @@ impl Tuft {
                     out: Vec3::heading(turns + rng.within(0.08)),
                     length: height * rng.between(shortest, longest) * (1.0 - 0.25 * edge),
                     arch: arch * (0.15 + edge) * rng.between(0.7, 1.3),
-                    roles: if rng.chance(params.number("look.dry")) { STRAW } else { BLADE },
+                    roles: if rng.chance(params.number("look.dry")) {
+                        STRAW
+                    } else {
+                        BLADE
+                    },
                 }
             };
             (0..count).map(blade).collect()
@@ -157,7 +165,12 @@ impl Tuft {
                 }
                 canvas.dot(head, HEART);
             } else {
-                canvas.flower(head, (Vec3::UP + stalk.out * 0.35).unit(), 1.5, [PETAL, HEART]);
+                canvas.flower(
+                    head,
+                    (Vec3::UP + stalk.out * 0.35).unit(),
+                    1.5,
+                    [PETAL, HEART],
+                );
             }
         }
     }
@@ -182,7 +195,15 @@ impl Blade {
             canvas.line(at, self.point(next), role);
             canvas.line(at, at + side, role);
             // One half of a blade is folded away from the light.
-            canvas.line(at, at - side, if k > 2 { (role - 1).max(self.roles) } else { role });
+            canvas.line(
+                at,
+                at - side,
+                if k > 2 {
+                    (role - 1).max(self.roles)
+                } else {
+                    role
+                },
+            );
         }
     }
 }

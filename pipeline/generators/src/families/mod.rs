@@ -45,7 +45,12 @@ impl<const N: usize, const COLORS: usize> Palettes<N, COLORS> {
 
     /// The colours called `name`, or else the first.
     fn get(&self, name: &str) -> &[u32] {
-        &self.0.iter().find(|set| set.0 == name).unwrap_or(&self.0[0]).1
+        &self
+            .0
+            .iter()
+            .find(|set| set.0 == name)
+            .unwrap_or(&self.0[0])
+            .1
     }
 }
 

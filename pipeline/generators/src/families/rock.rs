@@ -23,8 +23,10 @@ const STONES: Palettes<4, 4> = Palettes([
 
 const PARAMS: &[ParamSpec] = &[
     ParamSpec::int("shape.width", [6, 64], 16).help("The main stone's size from west to east"),
-    ParamSpec::number("shape.height", [0.3, 1.8], 0.05, 0.75).help("Its height as a share of its width"),
-    ParamSpec::number("shape.depth", [0.5, 1.3], 0.05, 0.85).help("Its depth as a share of its width"),
+    ParamSpec::number("shape.height", [0.3, 1.8], 0.05, 0.75)
+        .help("Its height as a share of its width"),
+    ParamSpec::number("shape.depth", [0.5, 1.3], 0.05, 0.85)
+        .help("Its depth as a share of its width"),
     ParamSpec::share("shape.angular", 0.7).help("From a river stone to a freshly broken one"),
     ParamSpec::int("shape.stones", [0, 8], 2).help("Smaller stones around it"),
     ParamSpec::choice("look.stone", &STONES.names(), "granite").help("The kind of rock"),
@@ -65,7 +67,11 @@ impl Generator for Rock {
     }
 
     fn generate(&self, params: &Params, rng: &mut Rng, context: Context) -> Entity {
-        let size = vec3(1.0, params.number("shape.height"), params.number("shape.depth")) * params.number("shape.width");
+        let size = vec3(
+            1.0,
+            params.number("shape.height"),
+            params.number("shape.depth"),
+        ) * params.number("shape.width");
         let angular = params.number("shape.angular");
         let surface = Surface {
             seed: rng.next_u32(),
@@ -124,7 +130,8 @@ impl Stone {
         canvas.paint(self.centre - reach, self.centre + reach, |at| {
             let local = (at - self.centre).over(self.radii);
             let length = local.length();
-            let (mut normal, mut depth) = (local * (1.0 / length.max(1e-3)), self.roundness - length);
+            let (mut normal, mut depth) =
+                (local * (1.0 / length.max(1e-3)), self.roundness - length);
             for &(facet, distance) in &self.facets {
                 if distance - facet.dot(local) < depth {
                     (normal, depth) = (facet, distance - facet.dot(local));
@@ -154,7 +161,11 @@ impl Surface {
     fn role(&self, at: Vec3, normal: Vec3, mut depth: f32, k: usize) -> Option<u8> {
         let noise = |salt: u32, frequency: f32| noise(self.seed.wrapping_add(salt), at * frequency);
         let grain = 1.0 / k as f32;
-        let layer = hash(self.seed, [(at.dot(self.bedding) * 0.5 + 100.0) as i32, 0, 0]) * 2.0 - 1.0;
+        let layer = hash(
+            self.seed,
+            [(at.dot(self.bedding) * 0.5 + 100.0) as i32, 0, 0],
+        ) * 2.0
+            - 1.0;
         depth += 0.25 * noise(0, 0.25) + 0.6 * self.strata * layer;
         let (mottle, grit) = match k {
             1 => (0.0, 0.0),
@@ -162,10 +173,19 @@ impl Surface {
         };
         depth += 0.09 * mottle + 0.04 * grit;
 
-        let growth = normal.y * 0.55 + 0.6 * noise(3, 0.2) + 0.12 * mottle + 0.1 * grit - 1.05 + 1.2 * self.moss;
+        let growth = normal.y * 0.55 + 0.6 * noise(3, 0.2) + 0.12 * mottle + 0.1 * grit - 1.05
+            + 1.2 * self.moss;
         if self.moss > 0.0 && growth > 0.0 {
-            let cushion = if k == 1 { 0.0 } else { growth.min(0.2) + 0.1 * grit };
-            let role = if growth + 0.3 * grit > 0.22 { MOSS_LIGHT } else { MOSS };
+            let cushion = if k == 1 {
+                0.0
+            } else {
+                growth.min(0.2) + 0.1 * grit
+            };
+            let role = if growth + 0.3 * grit > 0.22 {
+                MOSS_LIGHT
+            } else {
+                MOSS
+            };
             return (depth + cushion >= 0.0).then_some(role);
         }
         let fissure = (noise(4, 0.15) + 0.05 * mottle).abs() / (0.012 + 0.05 * grain);
@@ -180,7 +200,8 @@ impl Surface {
             return Some(LICHEN);
         }
         let facing = normal.dot(vec3(-0.25, 0.9, 0.2)) - 0.25;
-        let light = facing * (1.0 - self.strata) + layer * self.strata + 0.12 * mottle + 0.25 * grit;
+        let light =
+            facing * (1.0 - self.strata) + layer * self.strata + 0.12 * mottle + 0.25 * grit;
         Some(match light {
             ..-0.25 => DARK,
             0.4.. => LIGHT,

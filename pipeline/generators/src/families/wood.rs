@@ -22,7 +22,12 @@ pub(super) struct Wood {
 
 impl Wood {
     pub fn new(bark: u8, rng: &mut Rng) -> Self {
-        Self { limbs: Vec::new(), seed: rng.next_u32(), bark, banded: false }
+        Self {
+            limbs: Vec::new(),
+            seed: rng.next_u32(),
+            bark,
+            banded: false,
+        }
     }
 
     pub fn add(&mut self, ends: [Vec3; 2], radii: [f32; 2]) {
@@ -32,9 +37,8 @@ impl Wood {
     /// Adds a branch that bows by `bend` at its middle.
     pub fn add_bowed(&mut self, [from, to]: [Vec3; 2], bend: Vec3, [first, last]: [f32; 2]) {
         const PIECES: usize = 4;
-        let joints = [0, 1].map(|end| (0..PIECES).map(move |piece| (piece + end) as f32 / PIECES as f32));
-        let [starts, ends] = joints;
-        for shares in starts.zip(ends).map(<[f32; 2]>::from) {
+        for piece in 0..PIECES {
+            let shares = [piece, piece + 1].map(|joint| joint as f32 / PIECES as f32);
             self.add(
                 shares.map(|share| from.towards(to, share) + bend * (4.0 * share * (1.0 - share))),
                 shares.map(|share| first + (last - first) * share),
@@ -48,7 +52,10 @@ impl Wood {
         for root in 0..5 {
             let out = Vec3::heading(phase + root as f32 / 5.0 + rng.within(0.04));
             let tip = out * (trunk * rng.between(1.6, 2.1));
-            self.add([out * (trunk * 0.3) + Vec3::UP * (trunk * 1.1), tip], [trunk * 0.62, trunk * 0.3]);
+            self.add(
+                [out * (trunk * 0.3) + Vec3::UP * (trunk * 1.1), tip],
+                [trunk * 0.62, trunk * 0.3],
+            );
         }
     }
 
@@ -65,7 +72,11 @@ impl Wood {
             canvas.rough_limb(limb.ends, limb.radii, self.bark, |at, depth| {
                 let grain = noise(self.seed, at.times(stretch));
                 let is_furrowed = is_fine && !self.banded;
-                let relief = if is_furrowed { grain * (limb.radii[0] * 0.15).min(0.28) } else { 0.0 };
+                let relief = if is_furrowed {
+                    grain * (limb.radii[0] * 0.15).min(0.28)
+                } else {
+                    0.0
+                };
                 let is_mark = grain < if self.banded { -0.42 } else { -0.15 };
                 (depth + relief >= 0.0).then_some(self.bark + u8::from(is_mark))
             });

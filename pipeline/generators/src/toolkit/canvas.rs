@@ -51,7 +51,12 @@ impl Canvas {
 
     /// Asks `role` about the centre of each voxel between two opposite corners. `None` leaves it.
     #[inline]
-    pub fn paint(&mut self, corner: Vec3, opposite: Vec3, mut role: impl FnMut(Vec3) -> Option<u8>) {
+    pub fn paint(
+        &mut self,
+        corner: Vec3,
+        opposite: Vec3,
+        mut role: impl FnMut(Vec3) -> Option<u8>,
+    ) {
         let [xs, ys, zs] = self.cells(corner, opposite);
         let (anchor, grain) = (self.entity.anchor, self.grain());
         let centre = |axis: usize, cell: usize| (cell as f32 + 0.5 - anchor[axis]) * grain;
@@ -68,7 +73,12 @@ impl Canvas {
     }
 
     /// Calls `visit` with the foot of each column of voxels between two opposite corners.
-    pub fn columns(&mut self, corner: Vec3, opposite: Vec3, mut visit: impl FnMut(&mut Self, Vec3)) {
+    pub fn columns(
+        &mut self,
+        corner: Vec3,
+        opposite: Vec3,
+        mut visit: impl FnMut(&mut Self, Vec3),
+    ) {
         let [xs, _, zs] = self.cells(corner, opposite);
         let (anchor, grain) = (self.entity.anchor, self.grain());
         let centre = |axis: usize, cell: usize| (cell as f32 + 0.5 - anchor[axis]) * grain;
@@ -96,7 +106,9 @@ impl Canvas {
         for _ in 0..steps.iter().sum() {
             // The axis that lags the most goes next.
             let progress = |axis: usize| (taken[axis] as f32 + 0.5) / steps[axis] as f32;
-            let axis = [1, 2].into_iter().fold(0, |a, b| if progress(b) < progress(a) { b } else { a });
+            let axis = [1, 2]
+                .into_iter()
+                .fold(0, |a, b| if progress(b) < progress(a) { b } else { a });
             taken[axis] += 1;
             cell[axis] += (last[axis] - cell[axis]).signum();
             self.entity.set(cell, role);
@@ -105,12 +117,20 @@ impl Canvas {
 
     /// A round limb that tapers from one radius to the other. However thin, it stays in one piece.
     pub fn limb(&mut self, from: Vec3, to: Vec3, radii: [f32; 2], role: u8) {
-        self.rough_limb([from, to], radii, role, |_, depth| (depth >= 0.0).then_some(role));
+        self.rough_limb([from, to], radii, role, |_, depth| {
+            (depth >= 0.0).then_some(role)
+        });
     }
 
     /// A limb around a line of `core`. `skin` is asked about each voxel near it, and is told how
     /// far under the surface that lies.
-    pub fn rough_limb(&mut self, [from, to]: [Vec3; 2], [first, last]: [f32; 2], core: u8, skin: impl Fn(Vec3, f32) -> Option<u8>) {
+    pub fn rough_limb(
+        &mut self,
+        [from, to]: [Vec3; 2],
+        [first, last]: [f32; 2],
+        core: u8,
+        skin: impl Fn(Vec3, f32) -> Option<u8>,
+    ) {
         const RELIEF: f32 = 0.3;
         let along = to - from;
         let per_length = 1.0 / along.dot(along).max(1e-6);
@@ -133,13 +153,20 @@ impl Canvas {
     /// its midrib, which has the second role.
     pub fn leaf(&mut self, base: Vec3, along: Vec3, across: Vec3, [blade, rib]: [u8; 2]) {
         // Samples must lie closer than voxels do, or a slanting leaf has holes.
-        let samples = |reach: Vec3| (reach.length() * self.refinement as f32 * 1.6).ceil().max(1.0) as i32;
+        let samples = |reach: Vec3| {
+            (reach.length() * self.refinement as f32 * 1.6)
+                .ceil()
+                .max(1.0) as i32
+        };
         let (lengthwise, sideways) = (samples(along), samples(across));
         for step in 0..=lengthwise {
             let share = step as f32 / lengthwise as f32;
             let width = (3.0 * share.sqrt() * (1.0 - share)).min(1.0);
             for side in -sideways..=sideways {
-                self.dot(base + along * share + across * (width * side as f32 / sideways as f32), blade);
+                self.dot(
+                    base + along * share + across * (width * side as f32 / sideways as f32),
+                    blade,
+                );
             }
         }
         if rib != blade {
@@ -158,7 +185,12 @@ impl Canvas {
             let out = first * turn.x + second * turn.z;
             // A petal is a leaf drawn from its tip, so that the blunt end is outside.
             let along = (out + facing * 0.25) * radius;
-            self.leaf(centre + along, along * -1.0, facing.cross(out) * (radius * 0.3), [petal; 2]);
+            self.leaf(
+                centre + along,
+                along * -1.0,
+                facing.cross(out) * (radius * 0.3),
+                [petal; 2],
+            );
         }
         self.ball(centre + facing * (radius * 0.1), radius * 0.27, heart);
     }
@@ -178,7 +210,10 @@ impl Canvas {
     }
 
     fn span(&self, axis: usize, low: f32, high: f32) -> Range<usize> {
-        let edge = |at: f32| ((at * self.refinement as f32 + self.entity.anchor[axis] + 0.5) as usize).min(self.entity.size[axis]);
+        let edge = |at: f32| {
+            ((at * self.refinement as f32 + self.entity.anchor[axis] + 0.5) as usize)
+                .min(self.entity.size[axis])
+        };
         edge(low)..edge(high)
     }
 }

@@ -17,7 +17,12 @@ use crate::{AIR, Context, Entity, Generator, pieces};
 /// and upwards. Whatever floats or lies below the ground is dropped, and the box is made tight.
 ///
 /// For a finer scale `draw` runs twice, since the native model decides how far detail may reach.
-pub fn render(generator: &dyn Generator, context: Context, reach: Vec3, draw: impl Fn(&mut Canvas)) -> Entity {
+pub fn render(
+    generator: &dyn Generator,
+    context: Context,
+    reach: Vec3,
+    draw: impl Fn(&mut Canvas),
+) -> Entity {
     let [x, y, z] = <[f32; 3]>::from(reach).map(|side| side.ceil() as usize);
     let mut canvas = Canvas::new(Entity::new([2 * x, y, 2 * z], generator.roles()), 1);
     draw(&mut canvas);
@@ -50,15 +55,29 @@ fn cropped(entity: &Entity) -> Entity {
     let mut max = min;
     for ([y, z], row) in entity.rows() {
         let is_solid = |&cell: &u8| cell != AIR;
-        for x in [row.iter().position(is_solid), row.iter().rposition(is_solid)].into_iter().flatten() {
+        for x in [
+            row.iter().position(is_solid),
+            row.iter().rposition(is_solid),
+        ]
+        .into_iter()
+        .flatten()
+        {
             for (axis, at) in [x, y, z].into_iter().enumerate() {
                 (min[axis], max[axis]) = (min[axis].min(at), max[axis].max(at + 1));
             }
         }
     }
-    let mut tight = Entity::new(std::array::from_fn(|axis| max[axis] - min[axis]), &entity.roles);
+    let mut tight = Entity::new(
+        std::array::from_fn(|axis| max[axis] - min[axis]),
+        &entity.roles,
+    );
     tight.anchor = std::array::from_fn(|axis| entity.anchor[axis] - min[axis] as f32);
-    let kept = entity.rows().filter(|([y, z], _)| *y < max[1] && (min[2]..max[2]).contains(z));
-    tight.cells = kept.flat_map(|(_, row)| &row[min[0]..max[0]]).copied().collect();
+    let kept = entity
+        .rows()
+        .filter(|([y, z], _)| *y < max[1] && (min[2]..max[2]).contains(z));
+    tight.cells = kept
+        .flat_map(|(_, row)| &row[min[0]..max[0]])
+        .copied()
+        .collect();
     tight
 }

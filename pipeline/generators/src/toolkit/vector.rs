@@ -36,7 +36,8 @@ impl Vec3 {
     /// One of `count` directions that cover a sphere evenly, from the top down.
     pub fn spread(index: usize, count: usize, phase: f32) -> Self {
         let y = 1.0 - (2 * index + 1) as f32 / count as f32;
-        Self::heading(phase + index as f32 * Self::GOLDEN_TURN) * (1.0 - y * y).sqrt() + Self::UP * y
+        Self::heading(phase + index as f32 * Self::GOLDEN_TURN) * (1.0 - y * y).sqrt()
+            + Self::UP * y
     }
 
     /// The share of a turn whose multiples never line up.
@@ -96,7 +97,13 @@ impl Vec3 {
 
     /// The two opposite corners of the box between this point and `other`, least first.
     pub fn corners(self, other: Self) -> [Self; 2] {
-        [f32::min, f32::max].map(|pick| vec3(pick(self.x, other.x), pick(self.y, other.y), pick(self.z, other.z)))
+        [f32::min, f32::max].map(|pick| {
+            vec3(
+                pick(self.x, other.x),
+                pick(self.y, other.y),
+                pick(self.z, other.z),
+            )
+        })
     }
 }
 

@@ -47,7 +47,7 @@ pub fn measure(
     floor::plant_grass(&mut site);
     floor::plant_flowers(&mut site);
     floor::lay_ground(&mut site);
-    place_extras(&mut site, &surroundings.extras);
+    place_extras(&mut site, &volumes, &surroundings.extras);
     Measured {
         plans: columns::plans(&site, &volumes, &surroundings.neighbours),
         diagnostics: std::mem::take(&mut site.diagnostics),
@@ -62,8 +62,9 @@ pub struct Surroundings {
     pub neighbours: Vec<Rect>,
     /// Whether round scenery stays as boxes.
     pub tree_boxes: bool,
-    /// Further models, each with the place of its origin in pixels.
-    pub extras: Vec<(Arc<Recipe>, [i16; 3])>,
+    /// Further models, each with the place of its origin in pixels. A generated prop's height
+    /// counts from the top of the tile under it.
+    pub extras: Vec<(ModelRef, [i16; 3])>,
 }
 
 /// A measured map.
@@ -95,15 +96,17 @@ fn check_pins(site: &mut Site) {
     }
 }
 
-fn place_extras(site: &mut Site, extras: &[(Arc<Recipe>, [i16; 3])]) {
-    // A shared recipe is hashed once, however often it is placed.
-    let mut models = BTreeMap::new();
-    for (recipe, at) in extras {
-        let model = models.entry(Arc::as_ptr(recipe));
-        let model = model.or_insert_with(|| ModelRef::new(recipe.clone()));
-        let at = at.map(i32::from);
+fn place_extras(site: &mut Site, volumes: &volumes::Volumes, extras: &[(ModelRef, [i16; 3])]) {
+    for (model, at) in extras {
+        let mut at = at.map(i32::from);
         let tile = |pixel: i32, tiles: i32| pixel.div_euclid(TILE_PX).min(tiles - 1).max(0);
         let (x, y) = (tile(at[0], site.body.width), tile(at[2], site.body.height));
+        if let (Recipe::Generated(_), Some(index)) = (model.recipe(), site.area.index(x, y))
+            && !site.spots[index].claimed
+        {
+            let wall = volumes.strip(index).map(|strip| strip.wall_height());
+            at[1] += i32::from(wall.unwrap_or(site.spots[index].height));
+        }
         site.place(model, at, Rect::new(x, y, 1, 1));
     }
 }

@@ -1,5 +1,4 @@
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use vxcook_spec::pak::MeshKind::{self, Grass, GroundBake, Terrain, TerrainKeep, Water};
 
@@ -9,7 +8,7 @@ use crate::chunk::{ChunkLayout, MAX_SPAN_QUADS, Quad};
 use crate::classify::Rect;
 use crate::cull::cull;
 use crate::fixture::{Fixture, extent, span_quads, tile};
-use crate::model::{Recipe, Voxels};
+use crate::model::{ModelRef, Recipe, Voxels};
 
 /// The fixture's terrain page: two rows of tiles and the swatch.
 const PAGE: [usize; 2] = [128, 24];
@@ -26,8 +25,8 @@ fn texel(quad: &Quad, corner: usize) -> [usize; 2] {
     [0, 1].map(|axis| usize::from(quad[corner].uv[axis]) * PAGE[axis] / 32768)
 }
 
-fn cube(side: u16) -> Arc<Recipe> {
-    Arc::new(Recipe::Voxels(Voxels {
+fn cube(side: u16) -> ModelRef {
+    ModelRef::new(Recipe::Voxels(Voxels {
         size: [side; 3],
         scale: 1,
         palette: vec![[255, 0, 0]],

@@ -5,6 +5,7 @@
 
 mod drawing;
 mod face;
+mod generated;
 mod grid;
 mod merge;
 mod plants;
@@ -19,6 +20,7 @@ use vxcook_model::Digest;
 pub use drawing::{Drawing, Paint, Texel};
 pub(crate) use face::dim;
 pub use face::{Face, Facing};
+pub use generated::Generated;
 pub use grid::{Grid, Lighting};
 pub use plants::Plant;
 
@@ -35,8 +37,10 @@ pub enum Recipe {
     Grass(Plant),
     /// A flower.
     Flower(Plant),
-    /// Voxels as they are, such as a generated prop's.
+    /// Voxels as they are, on every rung.
     Voxels(Voxels),
+    /// A generated prop, at three levels of detail.
+    Generated(Generated),
 }
 
 impl Recipe {
@@ -54,6 +58,7 @@ impl Recipe {
                 ..Model::default()
             },
             Self::Voxels(voxels) => voxels.build(),
+            Self::Generated(prop) => prop.build(),
         }
     }
 }

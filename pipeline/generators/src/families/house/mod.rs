@@ -51,7 +51,12 @@ const ROOFS: Palettes<4, 4> = Palettes([
     ("shingle", [0x9c6c48, 0x82563a, 0xb8885a, 0x563628]),
     ("thatch", [0xdcb560, 0xc4984a, 0xefd284, 0x9a7238]),
 ]);
-const PAINTS: [[u32; 2]; 4] = [[0x3f7fb0, 0x2c5c88], [0x3f9468, 0x2a6c50], [0xc4483e, 0x922f32], [0x2f9c9c, 0x207074]];
+const PAINTS: [[u32; 2]; 4] = [
+    [0x3f7fb0, 0x2c5c88],
+    [0x3f9468, 0x2a6c50],
+    [0xc4483e, 0x922f32],
+    [0x2f9c9c, 0x207074],
+];
 const LAMPLIGHT: [u32; 2] = [0xffc850, 0xfff0b0];
 
 const PARAMS: &[ParamSpec] = &[
@@ -108,7 +113,12 @@ impl Generator for House {
     }
 
     fn code(&self) -> &str {
-        concat!(include_str!("mod.rs"), include_str!("openings.rs"), include_str!("roof.rs"), include_str!("wall.rs"))
+        concat!(
+            include_str!("mod.rs"),
+            include_str!("openings.rs"),
+            include_str!("roof.rs"),
+            include_str!("wall.rs")
+        )
     }
 
     fn generate(&self, params: &Params, rng: &mut Rng, context: Context) -> Entity {
@@ -147,7 +157,8 @@ struct Plan {
 
 impl Plan {
     fn draft(params: &Params, rng: &mut Rng) -> Self {
-        let [width, depth, overhang] = ["shape.width", "shape.depth", "roof.overhang"].map(|path| params.number(path));
+        let [width, depth, overhang] =
+            ["shape.width", "shape.depth", "roof.overhang"].map(|path| params.number(path));
         let storeys = params.count("shape.storeys");
         let least = vec3((-width / 2.0).floor(), 0.0, (-depth / 2.0).floor());
         let most = least + vec3(width, 0.0, depth);
@@ -164,10 +175,17 @@ impl Plan {
         let bays = wall::bays(width);
         let door = least.x + bays[rng.below(bays.len())];
         let porch = params.flag("shape.porch").then(|| {
-            let corners = [vec3(door - BAY / 2.0, 0.0, 0.0), vec3(door + BAY / 2.0, 0.0, most.z + PORCH_DEPTH)];
+            let corners = [
+                vec3(door - BAY / 2.0, 0.0, 0.0),
+                vec3(door + BAY / 2.0, 0.0, most.z + PORCH_DEPTH),
+            ];
             let roof = Roof {
-                corners: [corners[0] - vec3(2.0, 0.0, 0.0), corners[1] + vec3(2.0, 0.0, 2.0)],
-                pitch: (roof.pitch + 0.25).min((roof.ridge() - roof.eaves - 1.0) / (BAY / 2.0 + 2.0)),
+                corners: [
+                    corners[0] - vec3(2.0, 0.0, 0.0),
+                    corners[1] + vec3(2.0, 0.0, 2.0),
+                ],
+                pitch: (roof.pitch + 0.25)
+                    .min((roof.ridge() - roof.eaves - 1.0) / (BAY / 2.0 + 2.0)),
                 runs_south: true,
                 hipped: false,
                 ..roof
@@ -175,10 +193,18 @@ impl Plan {
             Wing { corners, roof }
         });
         // Chimneys keep to the ridge, which a hipped roof shortens.
-        let ridge = if roof.hipped { (width - depth) / 2.0 } else { width / 2.0 - 6.0 };
-        let first = (ridge.max(4.0) * rng.between(0.7, 1.0)).round() * if door > 0.0 { -1.0 } else { 1.0 };
+        let ridge = if roof.hipped {
+            (width - depth) / 2.0
+        } else {
+            width / 2.0 - 6.0
+        };
+        let first =
+            (ridge.max(4.0) * rng.between(0.7, 1.0)).round() * if door > 0.0 { -1.0 } else { 1.0 };
         Self {
-            body: Wing { corners: [least, most], roof },
+            body: Wing {
+                corners: [least, most],
+                roof,
+            },
             porch,
             facing: Facing::named(params.choice("look.wall")),
             storeys,
@@ -199,7 +225,10 @@ impl Plan {
             }
         }
         let mut rng = Rng::new(self.seed);
-        for (side, wall) in Wall::around(self.body.corners, self.seed).iter().enumerate() {
+        for (side, wall) in Wall::around(self.body.corners, self.seed)
+            .iter()
+            .enumerate()
+        {
             self.draw_openings(canvas, wall, side == 0, &mut rng);
         }
         if let Some(porch) = &self.porch {
@@ -224,7 +253,10 @@ impl Plan {
                 continue;
             }
             for storey in 0..self.storeys {
-                let window = Window { shutters: self.shutters, flowers: rng.chance(self.flowers) };
+                let window = Window {
+                    shutters: self.shutters,
+                    flowers: rng.chance(self.flowers),
+                };
                 window.draw(canvas, wall, bay, PLINTH + STOREY * storey as f32);
             }
         }
@@ -235,7 +267,10 @@ impl Plan {
     fn draw_entrance(&self, canvas: &mut Canvas, wall: &Wall, middle: f32) {
         openings::door(canvas, wall, middle);
         for storey in 1..self.storeys {
-            let window = Window { shutters: false, flowers: false };
+            let window = Window {
+                shutters: false,
+                flowers: false,
+            };
             window.draw(canvas, wall, middle, PLINTH + STOREY * storey as f32);
         }
     }

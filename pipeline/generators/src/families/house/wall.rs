@@ -36,7 +36,9 @@ impl Facing {
 /// The middles of the bays of a wall, from its left end.
 pub(super) fn bays(length: f32) -> Vec<f32> {
     let count = (length / BAY).floor().max(1.0);
-    (0..count as usize).map(|bay| ((bay as f32 + 0.5) * length / count).round()).collect()
+    (0..count as usize)
+        .map(|bay| ((bay as f32 + 0.5) * length / count).round())
+        .collect()
 }
 
 /// A wall as seen from outside. Its own points are rightwards, up, and out of its face.
@@ -51,12 +53,23 @@ pub(super) struct Wall {
 impl Wall {
     /// The south, east, north and west walls between a north-west and a south-east corner.
     pub fn around([least, most]: [Vec3; 2], seed: u32) -> [Self; 4] {
-        let corners = [vec3(least.x, 0.0, most.z), most, vec3(most.x, 0.0, least.z), least];
+        let corners = [
+            vec3(least.x, 0.0, most.z),
+            most,
+            vec3(most.x, 0.0, least.z),
+            least,
+        ];
         std::array::from_fn(|side| {
             let run = corners[(side + 1) % 4] - corners[side];
             let length = run.length();
             let right = vec3(run.x / length, 0.0, run.z / length);
-            Self { left: corners[side], right, out: right.cross(Vec3::UP), length, seed: seed.wrapping_add(side as u32) }
+            Self {
+                left: corners[side],
+                right,
+                out: right.cross(Vec3::UP),
+                length,
+                seed: seed.wrapping_add(side as u32),
+            }
         })
     }
 
@@ -68,7 +81,13 @@ impl Wall {
         canvas.fill(self.point(corner), self.point(opposite), role);
     }
 
-    pub fn paint(&self, canvas: &mut Canvas, corner: Vec3, opposite: Vec3, role: impl Fn(Vec3) -> Option<u8>) {
+    pub fn paint(
+        &self,
+        canvas: &mut Canvas,
+        corner: Vec3,
+        opposite: Vec3,
+        role: impl Fn(Vec3) -> Option<u8>,
+    ) {
         canvas.paint(self.point(corner), self.point(opposite), |at| {
             let offset = at - self.left;
             role(vec3(offset.dot(self.right), at.y, offset.dot(self.out)))
@@ -79,21 +98,35 @@ impl Wall {
     pub fn draw(&self, canvas: &mut Canvas, facing: Facing, roof: &Roof) {
         let grain = canvas.grain();
         let top = roof.height(self.point(vec3(self.length / 2.0, 0.0, -THICKNESS)));
-        let is_under_roof = |at: Vec3| at.y < roof.eaves || at.y < roof.height(self.point(at)) - 0.5;
-        let backing = [vec3(1.0, 0.0, -THICKNESS), vec3(self.length - 1.0, top, -1.0)];
-        self.paint(canvas, backing[0], backing[1], |at| is_under_roof(at).then_some(WALL + DARK));
-        self.paint(canvas, vec3(0.0, 0.0, -1.0), vec3(self.length, top, 0.0), |at| {
-            is_under_roof(at).then(|| self.face(at, facing, grain))
+        let is_under_roof =
+            |at: Vec3| at.y < roof.eaves || at.y < roof.height(self.point(at)) - 0.5;
+        let backing = [
+            vec3(1.0, 0.0, -THICKNESS),
+            vec3(self.length - 1.0, top, -1.0),
+        ];
+        self.paint(canvas, backing[0], backing[1], |at| {
+            is_under_roof(at).then_some(WALL + DARK)
         });
+        self.paint(
+            canvas,
+            vec3(0.0, 0.0, -1.0),
+            vec3(self.length, top, 0.0),
+            |at| is_under_roof(at).then(|| self.face(at, facing, grain)),
+        );
         if facing == Facing::Timber {
             // The frame is flush with the plaster at the native scale, where relief would cost quads.
             let relief = if grain < 1.0 { grain.max(0.3) } else { 0.0 };
             let count = bays(self.length).len() as f32;
-            self.paint(canvas, vec3(-relief, PLINTH, -1.0), vec3(self.length, top, relief), |at| {
-                let along = self.beam(at, count, roof).filter(|_| is_under_roof(at))?;
-                let is_dark = grain < 1.0 && noise(self.seed, at.times(along)) > 0.3;
-                Some(if is_dark { TIMBER_DARK } else { TIMBER })
-            });
+            self.paint(
+                canvas,
+                vec3(-relief, PLINTH, -1.0),
+                vec3(self.length, top, relief),
+                |at| {
+                    let along = self.beam(at, count, roof).filter(|_| is_under_roof(at))?;
+                    let is_dark = grain < 1.0 && noise(self.seed, at.times(along)) > 0.3;
+                    Some(if is_dark { TIMBER_DARK } else { TIMBER })
+                },
+            );
         }
     }
 
@@ -102,7 +135,9 @@ impl Wall {
         let post = ((at.x * bays / self.length).round() * self.length / bays).round();
         let height = (at.y - PLINTH) % STOREY;
         let in_gable = at.y > roof.eaves;
-        if (in_gable && (at.y - roof.eaves) % 12.0 > 11.0) || (!in_gable && !(1.0..STOREY - 2.0).contains(&height)) {
+        if (in_gable && (at.y - roof.eaves) % 12.0 > 11.0)
+            || (!in_gable && !(1.0..STOREY - 2.0).contains(&height))
+        {
             Some(vec3(0.2, 3.0, 1.0))
         } else {
             let is_middle = (post - self.length / 2.0).abs() < 4.0;
@@ -111,7 +146,12 @@ impl Wall {
     }
 
     fn face(&self, at: Vec3, facing: Facing, grain: f32) -> u8 {
-        let masonry = |size, role| Masonry { size, role, grain, seed: self.seed };
+        let masonry = |size, role| Masonry {
+            size,
+            role,
+            grain,
+            seed: self.seed,
+        };
         let brick = match grain {
             1.0.. => [4.0, 2.0],
             0.5.. => [3.5, 1.5],
@@ -128,7 +168,8 @@ impl Wall {
             Facing::Plaster | Facing::Timber => {
                 let flat = vec3(at.x, at.y, 0.0);
                 // Damp takes the plaster off near the ground.
-                let wear = noise(self.seed, flat * 0.2) + 0.25 * noise(!self.seed, flat * 1.3) - at.y.min(14.0) * 0.03;
+                let wear = noise(self.seed, flat * 0.2) + 0.25 * noise(!self.seed, flat * 1.3)
+                    - at.y.min(14.0) * 0.03;
                 match wear {
                     0.5.. if at.z > -grain => AIR,
                     0.5.. => masonry(brick, STONE).at(at + vec3(0.0, 0.0, grain)),
@@ -173,11 +214,19 @@ impl Masonry {
         let [length, height] = self.size;
         let row = (at.y / height) as i32;
         let is_rubble = height > 2.0;
-        let stagger = if is_rubble { hash(self.seed, [row, 0, 1]) } else { (row % 2) as f32 / 2.0 };
+        let stagger = if is_rubble {
+            hash(self.seed, [row, 0, 1])
+        } else {
+            (row % 2) as f32 / 2.0
+        };
         let place = (at.x + (stagger * length).round()) / length;
         let [across, up] = [place.fract() * length, at.y % height];
         if self.grain < 1.0 {
-            let wobble = if height > 1.5 { 0.2 * noise(self.seed, at * 1.1).max(-0.2) } else { 0.0 };
+            let wobble = if height > 1.5 {
+                0.2 * noise(self.seed, at * 1.1).max(-0.2)
+            } else {
+                0.0
+            };
             if across.min(up) < self.grain.max(height * 0.1) + wobble {
                 return if at.z > -0.22 { AIR } else { self.role + GAP };
             }
