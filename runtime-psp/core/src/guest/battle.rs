@@ -1,5 +1,6 @@
 //! A battle's staging: the arena, two cards and a camera to steer. There are no rules.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -9,9 +10,9 @@ use vxcook_spec::{FRACTION_ONE, Op, battle, button};
 use super::Pad;
 use super::field::Field;
 use super::walker::distance;
-use crate::game::{Cell, Game, Map, Species};
+use crate::game::{Cell, Direction, Game, Map, Species};
 
-/// An arena is looked for this many cells around the player.
+/// An arena is looked for up to this many cells from the player.
 const SEARCH: i32 = 16;
 const RAISE_SPEED: i32 = 4;
 /// The first shows both pictures whole, which the rig's own zoom does not.
@@ -68,9 +69,10 @@ impl Battle {
         };
         outbox.extend(game.sounds.cry(&species[enemy].name));
         let player = field.player.cell;
+        let bare = bare_ground(&field.map, player);
         let found = [WIDE, NARROW]
             .into_iter()
-            .find_map(|shape| Some((shape, clearing(&field.map, player, shape)?)));
+            .find_map(|shape| Some((shape, clearing(&bare, player, shape)?)));
         let (shape, corner) = found.unwrap_or((NARROW, [player[0], player[1] - battle::GAP_CELLS]));
         Some(Self {
             map: field.map.number,
@@ -145,15 +147,29 @@ impl Battle {
     }
 }
 
-/// The top left of the nearest patch of bare ground that holds the shape.
-fn clearing(map: &Map, player: Cell, shape: Shape) -> Option<Cell> {
-    let patch = |[left, top]: Cell, [width, height]: [i32; 2]| {
-        (top..top + height).flat_map(move |y| (left..left + width).map(move |x| [x, y]))
+/// The cells without grass or a warp that the player could walk to. The verge behind a wall is
+/// walkable too, but is no place for a battle.
+fn bare_ground(map: &Map, player: Cell) -> BTreeSet<Cell> {
+    let mut reached = BTreeSet::from([player]);
+    let mut frontier = Vec::from([player]);
+    while let Some(from) = frontier.pop() {
+        for to in Direction::ALL.map(|way| way.from(from, 1)) {
+            let open = map.is_walkable(to) && map.is_level(from, to);
+            if open && distance(to, player) <= SEARCH && reached.insert(to) {
+                frontier.push(to);
+            }
+        }
+    }
+    reached.retain(|&cell| !map.is_grass(cell) && map.warp_at(cell).is_none());
+    reached
+}
+
+/// The top left of the nearest patch of `bare` that holds the shape.
+fn clearing(bare: &BTreeSet<Cell>, player: Cell, shape: Shape) -> Option<Cell> {
+    let [width, height] = shape.size;
+    let fits = |&[left, top]: &Cell| {
+        (top..top + height).all(|y| (left..left + width).all(|x| bare.contains(&[x, y])))
     };
-    let is_bare =
-        |cell| map.is_walkable(cell) && !map.is_grass(cell) && map.warp_at(cell).is_none();
-    let centred = [0, 1].map(|axis| player[axis] - shape.size[axis] / 2);
-    patch(centred.map(|at| at - SEARCH), [2 * SEARCH + 1; 2])
-        .filter(|&corner| patch(corner, shape.size).all(is_bare))
-        .min_by_key(|&corner| distance(corner, centred))
+    let centred = [player[0] - width / 2, player[1] - height / 2];
+    (bare.iter().copied().filter(fits)).min_by_key(|&corner| distance(corner, centred))
 }

@@ -224,7 +224,7 @@ impl Field {
         // Story scripts choose some texts, and those are shown by name.
         let speech = |id: &str| {
             game.speech(&self.map, id)
-                .unwrap_or_else(|| format!("({})", id.replace('_', " ")))
+                .unwrap_or_else(|| script_name(&self.map, id))
         };
 
         if let Some(index) = self.people.at(ahead).or_else(|| self.people.at(across?)) {
@@ -245,6 +245,13 @@ impl Field {
             Event::Sound(Effect::Cut)
         })
     }
+}
+
+/// A text's id without what every id of its map starts with, such as `(NURSE)`.
+fn script_name(map: &Map, id: &str) -> String {
+    let prefix = format!("TEXT_{}_", map.label.to_uppercase());
+    let name = id.strip_prefix(&prefix).unwrap_or(id);
+    format!("({})", name.replace('_', " "))
 }
 
 /// The free cell nearest to `wanted`. Without one, a cell by the entrance nearest to the middle,

@@ -91,7 +91,9 @@ impl People {
         let (way, pause) = (Direction::ALL[self.roll(ways) as usize], self.roll(PAUSE));
         let (from, home) = (self.all[index].walker.cell, self.all[index].object.cell);
         let to = way.from(from, 1);
-        let open = map.is_walkable(to) && map.is_level(from, to) && map.warp_at(to).is_none();
+        // Nobody should have to wait for a doorstep to clear.
+        let by_a_warp = map.warps.iter().any(|warp| distance(warp.cell, to) <= 1);
+        let open = map.is_walkable(to) && map.is_level(from, to) && !by_a_warp;
         let free = self.at(to).is_none() && !player.occupies(to);
         let person = &mut self.all[index];
         (person.walker.facing, person.pause) = (way, pause);

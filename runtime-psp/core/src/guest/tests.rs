@@ -213,6 +213,37 @@ fn the_menu_jumps_sets_the_view_and_stages_a_battle() {
 }
 
 #[test]
+fn an_arena_is_not_staged_behind_a_wall() {
+    let mut guest = Guest::new(game(&world(&["..##...."; 6])), None).unwrap();
+    for (tape, arena) in [
+        ("battle; wait 1", "x: 1, y: 0, shape: 1"),
+        ("goto TOWN 5 1; battle; wait 1", "x: 4, y: 0, shape: 0"),
+    ] {
+        assert_eq!(play(&mut guest, tape).count(arena), 1, "{tape}");
+    }
+}
+
+#[test]
+fn characters_keep_off_doorsteps_and_a_scripted_one_is_named() {
+    let mut world = world(TOWN);
+    world["maps"]["TOWN"]["objects"] = json!([{
+        "x": 1, "y": 3, "sprite": "SPRITE_KID", "movement": "WALK", "range": "UP_DOWN",
+        "text": "TEXT_MAP_OLD_MAN",
+    }]);
+    let mut guest = Guest::new(game(&world), None).unwrap();
+    let log = play(&mut guest, "walk d 1; press a; wait 40");
+    assert_eq!(log.count("(OLD MAN)"), 1);
+    play(&mut guest, "press b; walk u 1");
+    let rows: Vec<i32> = (0..100)
+        .map(|_| {
+            play(&mut guest, "wait 30");
+            guest.field.people.all[0].walker.cell[1]
+        })
+        .collect();
+    assert!(rows.contains(&4) && !rows.contains(&2), "{rows:?}");
+}
+
+#[test]
 fn a_new_pak_moves_the_player_only_when_it_must() {
     let mut guest = guest();
     play(&mut guest, "walk d 3");
