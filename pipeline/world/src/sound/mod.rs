@@ -7,6 +7,8 @@ mod code;
 mod part;
 mod piece;
 #[cfg(test)]
+mod played;
+#[cfg(test)]
 mod tests;
 mod words;
 
