@@ -11,6 +11,7 @@ mod games;
 mod goldens;
 mod geometry;
 mod incremental;
+mod playing;
 mod project;
 mod release;
 mod replay;

@@ -68,6 +68,7 @@ impl Session {
 
     /// Plays on in a new pak, or in the old one if the new one cannot be read.
     pub fn swap(&mut self, source: Pak) {
+        let _span = tracing::info_span!("swap").entered();
         match self.try_swap(source) {
             Ok(()) => {
                 self.error = None;
@@ -147,6 +148,7 @@ impl Session {
 
     /// The next frame. If the pak cannot be read, that is reported and the last frame stays.
     pub fn draw(&mut self) -> &[u32] {
+        let _span = (self.unseen_pak).then(|| tracing::info_span!("first frame").entered());
         match self.runtime.frame() {
             Ok(list) => {
                 let frame = self.renderer.draw(&list);

@@ -18,6 +18,7 @@ use outcome::Printer;
 
 /// The arguments of `vxcook cook`.
 #[derive(Debug, clap::Args)]
+#[command(group(clap::ArgGroup::new("window").args(["quality", "scale", "mute"]).multiple(true).requires("play")))]
 pub struct Args {
     /// Cook only these maps [default: all]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
