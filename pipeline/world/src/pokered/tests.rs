@@ -55,13 +55,10 @@ fn tree() -> TempDir {
     (1..=3).for_each(|frame| {
         write(
             &format!("gfx/tilesets/flower/flower{frame}.png"),
-            &picture::encode(8, &[[255; 4]; 64]),
+            &picture::encode(8, &[[255; 3]; 64], None),
         )
     });
-    write(
-        "gfx/reef.png",
-        &picture::encode(128, &[[0, 0, 0, 255]; 1024]),
-    );
+    write("gfx/reef.png", &picture::encode(128, &[[0; 3]; 1024], None));
     write("gfx/reef.bst", &[1; 32]);
     write("Bay.blk", &[1, 0]);
     root
