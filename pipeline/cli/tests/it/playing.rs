@@ -1,5 +1,6 @@
 //! The window, as `play` and `cook --play` open it.
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 use std::sync::mpsc;
@@ -30,6 +31,28 @@ fn window_options_need_a_window() {
     let output = Project::demo().run(&["cook", "--mute"]);
     assert!(!output.status.success());
     assert_says(&crate::project::stderr(&output), &["--play"]);
+}
+
+/// The tape has no `goto`, and fails at any step that is blocked.
+#[test]
+fn the_demo_can_be_toured_on_foot_to_each_maps_song() {
+    let tour = "walk l 2; walk u 1; walk l 1; walk u 1; wait 30; \
+        walk u 1; walk l 4; wait 30; \
+        walk l 1; walk d 1; walk l 3; walk d 1; wait 30; \
+        walk r 10; walk l 3; walk u 4; walk l 11; walk u 8";
+    let project = Project::demo();
+    project.write("tour.tape", tour.replace(';', "\n"));
+    project.cook(&[]);
+    let [pak, tape, trace] = ["dist/voxelmon/voxelmon.vxpak", "tour.tape", "tour.vtrace"]
+        .map(|file| project.path(file).to_str().unwrap().to_owned());
+    project.stdout(&["replay", &pak, "--tape", &tape, "--save-trace", &trace]);
+    let trace = project.text("tour.vtrace");
+    let distinct = |op: &str| {
+        let lines = trace.lines().filter(|line| line.starts_with(op));
+        lines.collect::<BTreeSet<_>>().len()
+    };
+    let (current_map, music) = ("o 10 0 ", "o 18 ");
+    assert_eq!((distinct(current_map), distinct(music)), (5, 3));
 }
 
 struct Running(Child);
