@@ -29,12 +29,23 @@ pub fn run(command: &mut Command) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// The optimised `vxcook` binary, built if it is stale. `VXCOOK_BIN` names another one.
+/// The optimised `vxcook` binary, built if its code has changed. `VXCOOK_BIN` names another one.
+///
+/// Its copy of the demo world may be stale, so that editing inputs/ does not cost a build.
 pub fn vxcook_binary() -> anyhow::Result<PathBuf> {
+    build_vxcook(cargo().env("VXCOOK_KEEP_DEMO", "1"))
+}
+
+/// Like [`vxcook_binary`], but its `init` writes the demo world as it is now.
+pub fn vxcook_binary_with_current_demo() -> anyhow::Result<PathBuf> {
+    build_vxcook(&mut cargo())
+}
+
+fn build_vxcook(cargo: &mut Command) -> anyhow::Result<PathBuf> {
     if let Some(path) = std::env::var_os("VXCOOK_BIN") {
         return Ok(std::path::absolute(path)?);
     }
-    let output = cargo()
+    let output = cargo
         .args(["build", "--release", "--package", "vxcook"])
         .arg("--message-format=json-render-diagnostics")
         .stderr(std::process::Stdio::inherit())

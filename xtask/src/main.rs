@@ -3,6 +3,7 @@
 mod bench;
 mod checkout;
 mod codegen;
+mod dist;
 mod goldens;
 mod ppsspp;
 mod psp;
@@ -29,6 +30,10 @@ enum Chore {
     Psp(psp::Args),
     /// Check the PSP program in PPSSPP, without a display
     Ppsspp(ppsspp::Args),
+    /// Pack vxcook, the PSP program and the manual into an archive under dist/
+    Dist,
+    /// Run every check that a change must pass, installing what they need
+    Ci,
     #[command(external_subcommand)]
     Vxcook(Vec<OsString>),
 }
@@ -41,6 +46,8 @@ fn main() -> ExitCode {
         Chore::Eboot(args) => psp::run_eboot(args).map(|()| ExitCode::SUCCESS),
         Chore::Psp(args) => psp::command(args).and_then(|mut it| exit_code(&mut it)),
         Chore::Ppsspp(args) => ppsspp::run(args).map(|()| ExitCode::SUCCESS),
+        Chore::Dist => dist::run().map(|()| ExitCode::SUCCESS),
+        Chore::Ci => exit_code(Command::new("bash").arg(checkout::root().join(".ci/run"))),
         Chore::Vxcook(args) => forward(&args),
     };
     done.unwrap_or_else(|error| {
@@ -52,7 +59,12 @@ fn main() -> ExitCode {
 /// Runs `vxcook` and passes its exit status on.
 fn forward(args: &[OsString]) -> anyhow::Result<ExitCode> {
     let args = args.strip_prefix(&["vxcook".into()]).unwrap_or(args);
-    exit_code(checkout::vxcook()?.args(args))
+    let mut vxcook = if args.iter().any(|word| word == "init") {
+        Command::new(checkout::vxcook_binary_with_current_demo()?)
+    } else {
+        checkout::vxcook()?
+    };
+    exit_code(vxcook.args(args))
 }
 
 fn exit_code(command: &mut Command) -> anyhow::Result<ExitCode> {
