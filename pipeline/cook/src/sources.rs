@@ -283,3 +283,24 @@ impl From<ReadError> for io::Error {
         Self::new(error.0, error.1)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_save_during_a_load_is_seen_by_the_next_load_only() {
+        let (root, map) = (tempfile::tempdir().unwrap(), Path::new("map"));
+        fs::write(root.path().join(map), "before").unwrap();
+        let mut sources = Sources::new(root.path());
+        sources.read(map).unwrap();
+        fs::write(root.path().join(map), "after!").unwrap();
+
+        assert_eq!(*sources.read(map).unwrap().bytes, *b"before");
+        let mut seen = sources.seen();
+        assert_eq!(seen.digests()[map], Digest::of_bytes(b"before"));
+        assert!(!seen.is_current(root.path()));
+        sources.begin();
+        assert_eq!(*sources.read(map).unwrap().bytes, *b"after!");
+    }
+}
