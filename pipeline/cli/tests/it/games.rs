@@ -8,6 +8,7 @@ use vxcook_model::Digest;
 use vxcook_spec::pak::{Pak, unswizzle};
 
 use crate::cartridge::gamedata;
+use crate::geometry::{assert_nothing_is_wasted, inspect, most};
 use crate::project::{PAK, Project, assert_says, digest_of, files_under, stderr};
 use crate::watching::Watcher;
 
@@ -259,4 +260,20 @@ fn pocket_voxels_game_plays_our_data_as_its_own() {
         assert_says(&ours, &[last_mark]);
         assert!(ours == play(tape, &peer.join(GEN)), "{tape}");
     }
+}
+
+#[test]
+#[ignore = "needs Red, gen1recomp and the voxel mod"]
+fn red_cooks_without_a_warning_within_its_sizes_and_budgets() {
+    let project = over(RED);
+    project.cook(&EIGHT_MAPS);
+    assert!(project.read(PAK).len() < 29_700_000);
+
+    assert!(project.cook(&[]).diagnostics().is_empty());
+    let report = inspect(&project);
+    assert_eq!(report["maps"].as_array().unwrap().len(), 222);
+    assert!(report["bytes"].as_u64().unwrap() <= 400_000_000);
+    assert!(most(&report["maps"], "residentBytes") <= 17_000_000);
+    assert!(most(&report["maps"], "worstViewTriangles") <= 40_000);
+    assert_nothing_is_wasted(&project);
 }
