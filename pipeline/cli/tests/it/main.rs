@@ -15,4 +15,5 @@ mod playing;
 mod project;
 mod release;
 mod replay;
+mod stock_shapes;
 mod watching;

@@ -100,6 +100,12 @@ impl Bench<'_> {
             let layer = [0..self.sprite.width, y..y + 1, 0..wall.depth.into()];
             self.grid.fill(layer, stripe);
         }
+        // Its top is striped too, like that of the walls beside it. The last row is the front's.
+        for z in 0..i32::from(wall.depth) - 1 {
+            let stripe = self.sprite.raw(wall.column.into(), cycle(&rows, z));
+            let line = [0..self.sprite.width, height - 1..height, z..z + 1];
+            self.grid.fill(line, stripe);
+        }
     }
 
     fn desk(&mut self, desk: &Desk, parts: &[Part]) {

@@ -20,6 +20,7 @@ use vxcook_model::shapes::{Blueprint, Form, Span, Template};
 use crate::classify::Rect;
 use crate::measure::{Ground, Reason, Site};
 use crate::model::{self, Drawing, Lighting, Model, ModelRef};
+use crate::scenery::Floor;
 use search::Index;
 use sprite::Sprite;
 
@@ -134,29 +135,26 @@ impl<'a> Building<'a> {
     }
 
     fn stand(&self, site: &mut Site, plot: Rect) {
-        let ground = ground_around(site, plot);
+        let floor = Floor::under_plot(site, plot);
         let support = i16::from(self.template.support);
+        let keep = &self.template.keep;
         for (x, y) in plot.tiles() {
-            let kept = site
-                .tile(x, y)
-                .is_some_and(|tile| self.template.keep.contains(&tile));
-            if !kept {
-                let hidden = self.hidden_ground.contains(x - plot.x, y - plot.y);
-                let ground = if hidden { Ground::Open } else { ground };
-                site.claim_built(x, y, ground, support, self.reason);
+            if site.tile(x, y).is_some_and(|tile| keep.contains(&tile)) {
+                continue;
+            }
+            if matches!(floor, Floor::Water(_)) {
+                floor.lay(site, x, y, self.reason);
+            } else if self.hidden_ground.contains(x - plot.x, y - plot.y) {
+                site.claim_built(x, y, Ground::Open, support, self.reason);
+            } else {
+                site.claim_built(x, y, floor.ground(x, y), support, self.reason);
             }
         }
         if let Some(model) = &self.model {
-            site.place(model, [plot.x * TILE_PX, 0, plot.y * TILE_PX], plot);
+            let at = [plot.x * TILE_PX, floor.level(), plot.y * TILE_PX];
+            site.place(model, at, plot);
         }
     }
-}
-
-/// The floor that surrounds a plot, so that a house on a path keeps its path.
-fn ground_around(site: &Site, plot: Rect) -> Ground {
-    let ends = (plot.x..plot.right()).flat_map(|x| [(x, plot.y - 1), (x, plot.bottom())]);
-    let sides = (plot.y..plot.bottom()).flat_map(|y| [(plot.x - 1, y), (plot.right(), y)]);
-    site.vote_ground(ends.chain(sides))
 }
 
 /// A span as a range. It always has at least its first member.

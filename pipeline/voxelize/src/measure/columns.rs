@@ -342,12 +342,33 @@ impl<'a> Piece<'a> {
         let front_rows = i32::from(self.spot.height).div_euclid(TILE_PX);
         let mut row = self.y.min(self.front - front_rows);
         if row < north {
+            if let Some(plain) = self.plain_wall(north) {
+                return plain;
+            }
             let is_box = self
                 .pinned(north - 1)
                 .is_some_and(|spot| spot.form() == Form::Upright);
             row = north - i32::from(is_box);
         }
         self.site.tile(self.x, row).unwrap_or(self.spot.tile)
+    }
+
+    /// The usual top tile along a room's back wall, whose lid would otherwise repeat each window.
+    fn plain_wall(&self, north: i32) -> Option<u8> {
+        const SEARCH: i32 = 16;
+        let Self { site, x, .. } = *self;
+        let is_back = |x| {
+            site.get(x, north - 1)
+                .is_none_or(|it| it.class == Class::Void)
+        };
+        let tile = |x| {
+            let spot = site.get(x, north).filter(|_| is_back(x))?;
+            (spot.is_free(Class::Wall) && spot.is_pinned()).then_some(spot.tile)
+        };
+        tile(x).filter(|_| !site.is_outdoor())?;
+        // Bare wall repeats from tile to tile, which nothing that hangs on it does.
+        let bare = (x - SEARCH..x + SEARCH).filter(|&x| tile(x) == tile(x + 1));
+        super::site::commonest(bare.filter_map(tile))
     }
 
     fn band_tile(&self, band: i32) -> u8 {

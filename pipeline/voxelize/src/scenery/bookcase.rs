@@ -6,9 +6,9 @@ use serde::Serialize;
 use vxcook_model::shapes::{Backfill, Class};
 
 use super::mask::{EDGES, Mask, Pixel};
-use super::{BLACK, Kind, TILE, resting_faces};
+use super::{BLACK, Floor, Kind, TILE, resting_faces};
 use crate::classify::{Form, Rect, Spot};
-use crate::measure::{Ground, Site};
+use crate::measure::Site;
 use crate::model::{Drawing, Face, Facing, Grid, Lighting, Paint};
 
 const LIGHTING: Lighting = Lighting {
@@ -45,16 +45,37 @@ impl Bookcase {
         for (x, y) in self.panes() {
             grid.set([x, height - 1 - y, self.depth - 1], Paint::AIR);
         }
-        // The ends and the top are not drawn, so they repeat the nearest tile.
+        // The ends and the top are not drawn, so they are made from the nearest tile.
+        let plainest = self.plainest_row();
         resting_faces(&grid, &LIGHTING, |[x, y, z], facing, paint| {
             let (along, row) = (z % TILE, height - 1 - y);
             match facing {
-                Facing::Up if row == 0 => self.drawing.paint(x, along),
+                Facing::Up if row == 0 => {
+                    let from_front = z - (self.depth - TILE);
+                    self.drawing.paint(x, z.min(plainest).max(from_front))
+                }
                 Facing::West if x == 0 => self.drawing.paint(along, row),
                 Facing::East if x == width - 1 => self.drawing.paint(x - along, row),
                 _ => paint,
             }
         })
+    }
+
+    /// The row of the top tiles to repeat, so that they make one deep lid and not two.
+    fn plainest_row(&self) -> i32 {
+        let shade = |x, y| self.drawing.shade(x, y);
+        let columns = || 0..self.drawing.width();
+        let roughness = |&y: &i32| {
+            let unlike =
+                (0..TILE).filter(|&other| columns().any(|x| shade(x, y) != shade(x, other)));
+            let marks =
+                columns().filter(|&x| shade(x, y) == BLACK || shade(x, y) != shade(x + 1, y));
+            let is_outline = columns().all(|x| shade(x, y) == BLACK);
+            (is_outline, unlike.count(), marks.count())
+        };
+        // Of equal rows the middle one wins, since those near the edges are trim.
+        let rows = [4, 3, 5, 2, 6, 1, 7, 0].into_iter();
+        rows.min_by_key(roughness).unwrap_or(0)
     }
 
     /// The pixels that sink: small areas that a black frame closes in.
@@ -147,6 +168,7 @@ fn is_cornice(spot: Spot) -> bool {
 /// Claims the tiles, leaving each with the height that a prop on it would stand at.
 fn claim(site: &mut Site, tiles: Rect, body: Rect, height: i16) {
     let reason = site.reason("a bookcase");
+    let floor = Floor::around(site, tiles);
     let backfills = site.shapes.scenery.bookcase_backfill == Backfill::Above;
     for (x, y) in tiles.tiles() {
         let is_body = body.contains(x, y);
@@ -158,7 +180,7 @@ fn claim(site: &mut Site, tiles: Rect, body: Rect, height: i16) {
         } else if let Some(spot) = site.get(x, y) {
             let height = if is_body { height } else { 0 };
             site.replace(x, y, Spot { height, ..spot }, reason);
-            site.claim(x, y, Ground::Commonest, reason);
+            site.claim(x, y, floor.ground(x, y), reason);
         }
     }
 }

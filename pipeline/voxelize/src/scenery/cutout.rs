@@ -8,9 +8,12 @@ use vxcook_model::shapes::{Class, ShadeSet};
 
 use super::mask::{EDGES, Mask};
 use super::region::{Pattern, Region};
-use super::{BLACK, TILE, WHITE};
+use super::{BLACK, DARK, TILE, WHITE};
 use crate::measure::Site;
 use crate::model::Drawing;
+
+/// Dark is a background shade if more than one pixel in this many on the edge has it.
+const DARK_RIM_RATIO: usize = 12;
 
 /// A region's art and the pixels of it that are the prop. If none are, it warns and gives `None`.
 pub(super) fn cut(site: &mut Site, region: &Region, pattern: &Pattern) -> Option<(Drawing, Mask)> {
@@ -41,10 +44,19 @@ pub(super) fn cut(site: &mut Site, region: &Region, pattern: &Pattern) -> Option
 }
 
 /// The shades other than black on the drawing's edge, or else white.
+///
+/// Leaves and feet often reach the edge too, so a little dark there counts only between two legs.
 fn rim_shades(drawing: &Drawing, drawn: &Mask) -> ShadeSet {
-    let rim = drawn.rim().filter(|&(x, y)| drawn.get(x, y));
-    let shades = rim.map(|(x, y)| drawing.shade(x, y));
-    let shades: ShadeSet = shades.filter(|&shade| shade != BLACK).collect();
+    let (width, bottom) = (drawn.width, drawn.height - 1);
+    let outline = || (0..width).filter(|&x| drawing.shade(x, bottom) == BLACK);
+    let legs = outline().next().unwrap_or(0)..outline().next_back().unwrap_or(0);
+    let rim = || drawn.rim().filter(|&(x, y)| drawn.get(x, y));
+    let dark = || rim().filter(|&(x, y)| drawing.shade(x, y) == DARK);
+    let is_dark_behind = dark().any(|(x, y)| y == bottom && legs.contains(&x))
+        || dark().filter(|&(_, y)| y < bottom).count() * DARK_RIM_RATIO > rim().count();
+    let shades = rim().map(|(x, y)| drawing.shade(x, y));
+    let is_background = |&shade: &u8| shade < DARK || shade == DARK && is_dark_behind;
+    let shades: ShadeSet = shades.filter(is_background).collect();
     if shades.is_empty() {
         ShadeSet::from_iter([WHITE])
     } else {

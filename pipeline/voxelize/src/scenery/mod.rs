@@ -6,6 +6,7 @@
 mod bookcase;
 mod cutout;
 mod figure;
+mod floor;
 mod mask;
 mod region;
 mod relief;
@@ -17,6 +18,8 @@ mod tests;
 
 use serde::Serialize;
 
+pub(crate) use floor::Floor;
+
 use crate::measure::Site;
 use crate::model::{self, Face, Facing, Grid, Lighting, Model, ModelRef, Paint};
 
@@ -26,6 +29,8 @@ const TILE: i32 = 8;
 const CELL: i32 = 16;
 /// The shade of outlines.
 const BLACK: u8 = 3;
+/// The shade of shadows.
+const DARK: u8 = 2;
 /// The lightest shade.
 const WHITE: u8 = 0;
 

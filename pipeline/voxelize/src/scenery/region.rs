@@ -4,7 +4,7 @@ use vxcook_model::shapes::Class;
 
 use super::mask::EDGES;
 use crate::classify::Rect;
-use crate::measure::{Ground, Site};
+use crate::measure::Site;
 
 /// How many tiles a region reaches from its first. A wider field of one class is cut up, which
 /// bounds the size of any model.
@@ -83,11 +83,6 @@ impl Region {
             }
         }
         (self.bounds.width, ids)
-    }
-
-    /// The floor that most of its neighbours show.
-    pub fn floor(&self, site: &Site) -> Ground {
-        site.vote_ground(self.tiles.iter().copied().flat_map(neighbours))
     }
 }
 

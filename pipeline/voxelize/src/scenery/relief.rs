@@ -7,7 +7,7 @@ use vxcook_model::shapes::Class;
 
 use super::mask::Mask;
 use super::region::Region;
-use super::{Kind, TILE, cutout, resting_faces};
+use super::{Floor, Kind, TILE, cutout, resting_faces};
 use crate::classify::{Rect, class_height};
 use crate::measure::Site;
 use crate::model::{Drawing, Face, Grid, Lighting};
@@ -56,10 +56,11 @@ pub(super) fn place(site: &mut Site) {
             continue;
         };
         let Rect { x, y, .. } = region.bounds;
-        site.place(model, [x * TILE, 0, y * TILE], region.bounds);
-        let (floor, reason) = (region.floor(site), site.reason("a raised drawing"));
+        let floor = Floor::around(site, region.bounds);
+        site.place(model, [x * TILE, floor.level(), y * TILE], region.bounds);
+        let reason = site.reason("a raised drawing");
         for &(x, y) in &region.tiles {
-            site.claim(x, y, floor, reason);
+            floor.lay(site, x, y, reason);
         }
     }
 }

@@ -7,10 +7,10 @@ use serde::Serialize;
 use vxcook_model::shapes::Class;
 
 use super::region::free_cells;
-use super::{CELL, Kind, TILE};
+use super::{CELL, DARK, Kind, TILE, WHITE};
 use crate::classify::{Rect, class_height};
 use crate::measure::{Ground, Site};
-use crate::model::{Drawing, Face, Facing, Texel};
+use crate::model::{Drawing, Face, Facing, Paint, Texel};
 
 /// Each class, the side that its flight leads to, and whether it leads down.
 const FLIGHTS: [(Class, Facing, bool); 4] = [
@@ -22,6 +22,8 @@ const FLIGHTS: [(Class, Facing, bool); 4] = [
 
 /// The drawn width and height of a step.
 const STEP: i32 = 4;
+/// A shade with fewer pixels than this in the middle of a drawing is a highlight.
+const MIN_MATERIAL_PIXELS: usize = 12;
 /// The tallest that a profile can make a flight.
 const MAX_HEIGHT: i16 = 128;
 
@@ -29,11 +31,15 @@ mod shade {
     pub const FRONT: f32 = 1.0;
     pub const BACK: f32 = 0.68;
     pub const TREAD: f32 = 1.0;
-    pub const RISER: f32 = 0.82;
+    pub const RISER: f32 = 0.68;
     pub const TALL_END: f32 = 0.78;
     pub const WELL_FAR_WALL: f32 = 0.9;
     pub const WELL_NEAR_WALL: f32 = 0.55;
-    pub const WELL_TREAD: f32 = 0.8;
+    pub const WELL_TREAD: f32 = 0.95;
+    /// How much darker each pixel along a stairwell is than the last.
+    pub const WELL_DIMMING: f32 = 0.04;
+    /// The edge of a tread, as a share of the light on the rest.
+    pub const NOSING: f32 = 0.55;
     /// Nearly black: the opening that the flight leaves by.
     pub const WELL_END: f32 = 0.15;
 }
@@ -49,12 +55,12 @@ pub(super) struct Stairs {
 
 impl Stairs {
     pub fn faces(&self) -> Vec<Face> {
-        let mut faces = Vec::new();
+        let (mut faces, material) = (Vec::new(), self.material());
         for near in (0..CELL).step_by(STEP as usize) {
             if self.down {
-                self.sunken_step(near, &mut faces);
+                self.sunken_step(near, material, &mut faces);
             } else {
-                self.rising_step(near, &mut faces);
+                self.rising_step(near, material, &mut faces);
             }
         }
         let (x, art) = (self.edge(CELL), self.columns(CELL - 1..CELL));
@@ -69,31 +75,54 @@ impl Stairs {
     }
 
     /// The step that starts `near` pixels along the flight.
-    fn rising_step(&self, near: i32, faces: &mut Vec<Face>) {
+    fn rising_step(&self, near: i32, material: Paint, faces: &mut Vec<Face>) {
         let (columns, top) = (self.columns(near..near + STEP), CELL - near - STEP);
         let side = |facing, z, shade| self.wall(facing, z, columns.clone(), top..CELL, shade);
         faces.extend(side(Facing::South, CELL, shade::FRONT));
         faces.extend(side(Facing::North, 0, shade::BACK));
-        faces.extend(self.tread(columns, top, top + 1, shade::TREAD));
-        let (x, art) = (self.edge(near), self.columns(near + 1..near + 2));
-        faces.extend(self.wall(self.backwards(), x, art, top..top + STEP, shade::RISER));
+        let tread = |along, shade| self.tread(along, top, material, shade);
+        faces.push(tread(near..near + 1, shade::TREAD * shade::NOSING));
+        faces.push(tread(near + 1..near + STEP, shade::TREAD));
+        faces.push(self.riser(self.backwards(), near, top, material));
     }
 
-    fn sunken_step(&self, near: i32, faces: &mut Vec<Face>) {
+    fn sunken_step(&self, near: i32, material: Paint, faces: &mut Vec<Face>) {
         let (columns, bottom) = (self.columns(near..near + STEP), near + STEP);
         let side = |facing, z, shade| self.wall(facing, z, columns.clone(), 0..bottom, shade);
         faces.extend(side(Facing::South, 0, shade::WELL_FAR_WALL));
         faces.extend(side(Facing::North, CELL, shade::WELL_NEAR_WALL));
-        faces.extend(self.tread(columns, bottom, bottom - 2, shade::WELL_TREAD));
-        let (x, art) = (self.edge(near), self.columns(near..near + 1));
-        faces.extend(self.wall(self.towards, x, art, near..bottom, shade::RISER));
+        let light = shade::WELL_TREAD - shade::WELL_DIMMING * near as f32;
+        let tread = |along, shade| self.tread(along, bottom, material, shade);
+        faces.push(tread(near..bottom - 1, light));
+        faces.push(tread(bottom - 1..bottom, light * shade::NOSING));
+        faces.push(self.riser(self.towards, near, near, material));
     }
 
-    /// The top of a step, level with the top of row `level` and striped like row `art`.
-    fn tread(&self, columns: Range<i32>, level: i32, art: i32, shade: f32) -> Option<Face> {
-        let y = self.level(level);
+    /// What the steps are made of: the commoner light shade, if there is plenty of it. The rows that
+    /// are level with a tread will not do, as they often show a banister or the room behind.
+    fn material(&self) -> Paint {
+        let pixels = || Rect::new(STEP, STEP, CELL - STEP * 2, CELL - STEP).tiles();
+        let of = |shade| pixels().filter(move |&(x, y)| self.drawing.shade(x, y) == shade);
+        let light = (WHITE..DARK).max_by_key(|&shade| of(shade).count());
+        let light = light.filter(|&shade| of(shade).count() >= MIN_MATERIAL_PIXELS);
+        let (x, y) = of(light.unwrap_or(DARK)).last().unwrap_or((0, 0));
+        self.drawing.paint(x, y)
+    }
+
+    /// A strip of a step's top, level with the top of a drawn row.
+    fn tread(&self, along: Range<i32>, row: i32, material: Paint, shade: f32) -> Face {
+        let (columns, y) = (self.columns(along), self.level(row));
         let ends = [[columns.start, y, 0], [columns.end, y, CELL]];
-        self.face(Facing::Up, ends, [columns, art..art + 1], shade)
+        let [min, max] = ends.map(|end| end.map(|at| at as i16));
+        Face::flat(Facing::Up, min, max, material, shade)
+    }
+
+    /// The face between two treads, from the top of a drawn row down.
+    fn riser(&self, facing: Facing, along: i32, row: i32, material: Paint) -> Face {
+        let x = self.edge(along);
+        let ends = [[x, self.level(row + STEP), 0], [x, self.level(row), CELL]];
+        let [min, max] = ends.map(|end| end.map(|at| at as i16));
+        Face::flat(facing, min, max, material, shade::RISER)
     }
 
     /// An upright face in the plane `at`, as high as `rows` are drawn, in one quad for each tile.

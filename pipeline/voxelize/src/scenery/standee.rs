@@ -7,10 +7,10 @@ use vxcook_model::shapes::Class;
 
 use super::mask::{EDGES_AND_CORNERS, Mask};
 use super::region::{Pattern, Region, is_blocked};
-use super::{Kind, TILE, cutout, resting_faces};
+use super::{BLACK, Floor, Kind, TILE, cutout, resting_faces};
 use crate::classify::{Form, Rect, Spot};
 use crate::measure::{Reason, Site};
-use crate::model::{Drawing, Face, Grid, Lighting, ModelRef};
+use crate::model::{Drawing, Face, Facing, Grid, Lighting, ModelRef, Paint};
 
 /// The classes that stand up, and how thick each is. Touching tiles of two classes are two props.
 const DEPTHS: [(Class, i32); 8] = [
@@ -27,6 +27,13 @@ const DEPTHS: [(Class, i32); 8] = [
 /// How many tiles to either side to look for the bare top of the furniture under a prop.
 const TABLETOP_SEARCH: i32 = 3;
 
+/// A loose part with fewer pixels than this is a speck of dither, which would fall to the floor.
+const MIN_PART: usize = 4;
+/// How many pixels in from the outline an edge looks for its material.
+const MATERIAL_SEARCH: i32 = 3;
+/// A cut-out that is thinner than this is mostly outline from above, as it should be.
+const MIN_SOLID_DEPTH: i32 = 5;
+
 /// A cut-out, with its origin under the drawing's top-left corner.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(super) struct Standee {
@@ -35,6 +42,8 @@ pub(super) struct Standee {
     depth: i32,
     /// Whether all but the largest part are scraps of the furniture around it.
     single: bool,
+    /// Whether its top and flanks show what is within the outline.
+    solid: bool,
     on_ground: bool,
 }
 
@@ -42,10 +51,9 @@ impl Standee {
     /// Each connected part stands on its own feet, in the row of tiles that they are drawn in.
     pub fn faces(&self) -> Vec<Face> {
         let mut parts = self.mask.parts(&EDGES_AND_CORNERS);
-        if self.single {
-            parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
-            parts.truncate(1);
-        }
+        parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
+        let kept = parts.partition_point(|part| !self.single && part.len() >= MIN_PART);
+        parts.truncate(kept.max(1));
         let mut rows = BTreeMap::<i32, Vec<_>>::new();
         for part in parts {
             let feet = part.iter().map(|&(_, y)| y).max().unwrap_or(0);
@@ -65,10 +73,27 @@ impl Standee {
             for (x, y, paint) in pixels {
                 grid.fill([x..x + 1, y..y + 1, depth.clone()], paint);
             }
-            faces.extend(resting_faces(&grid, &lighting, |_, _, paint| paint));
+            faces.extend(resting_faces(&grid, &lighting, |at, facing, own| {
+                // A deep top needs an outline at its back too, or it is lost against the floor.
+                let is_rim = at[2] == back && self.depth > TILE;
+                let inner = (self.solid && !is_rim).then(|| material(&grid, at, facing));
+                inner.flatten().unwrap_or(own)
+            }));
         }
         faces
     }
+}
+
+/// What lies behind the outline at a top or a flank, which would otherwise be all black.
+fn material(grid: &Grid, [x, y, z]: [i32; 3], facing: Facing) -> Option<Paint> {
+    let [dx, dy, _] = facing.normal();
+    if !matches!(facing, Facing::Up | Facing::East | Facing::West) {
+        return None;
+    }
+    (0..=MATERIAL_SEARCH)
+        .map(|steps| grid.get([x - dx * steps, y - dy * steps, z]))
+        .take_while(|paint| !paint.is_air())
+        .find(|paint| paint.shade() != BLACK)
 }
 
 pub(super) fn place(site: &mut Site) {
@@ -79,7 +104,7 @@ pub(super) fn place(site: &mut Site) {
         };
         if class == Class::Prop && !site.tileset.cuttable_blocks.is_empty() {
             for region in Region::by_cell(site, class) {
-                if is_cuttable(site, region.bounds) {
+                if is_removable(site, &region) {
                     pass.place_removable(site, &region);
                 }
             }
@@ -108,22 +133,26 @@ impl Pass {
             return;
         };
         let Rect { x, y, .. } = region.bounds;
-        let (lift, rows) = support.map_or((0, 0), |it| (it.spot.height.into(), it.rows_south));
+        let floor = Floor::around(site, region.bounds);
+        let (lift, rows) = support.map_or((floor.level(), 0), |it| {
+            (it.spot.height.into(), it.rows_south)
+        });
         site.place(&model, [x * TILE, lift, (y + rows) * TILE], region.bounds);
         match support {
             Some(support) if support.is_furniture() => {
                 let reason = site.reason("a cut-out that stands on furniture");
                 support.extend_under(site, region, reason);
             }
-            _ => claim(site, region, "a standing cut-out"),
+            _ => claim(site, region, floor, "a standing cut-out"),
         }
     }
 
     fn place_removable(&mut self, site: &mut Site, region: &Region) {
         if let Some(model) = self.model(site, region, true) {
             let Rect { x, y, .. } = region.bounds;
-            site.place_stamp(&model, [x * TILE, 0, y * TILE], [x / 2, y / 2]);
-            claim(site, region, "a removable cut-out");
+            let floor = Floor::around(site, region.bounds);
+            site.place_stamp(&model, [x * TILE, floor.level(), y * TILE], [x / 2, y / 2]);
+            claim(site, region, floor, "a removable cut-out");
         }
     }
 
@@ -136,6 +165,8 @@ impl Pass {
                 mask,
                 depth: self.depth,
                 single: matches!(region.class, Class::Cutout | Class::Console),
+                // A post's dark top sets it off from the next in its row.
+                solid: self.depth >= MIN_SOLID_DEPTH && region.class != Class::Post,
                 on_ground,
             };
             Some(Kind::Standee(standee).into_model())
@@ -144,11 +175,22 @@ impl Pass {
     }
 }
 
-fn claim(site: &mut Site, region: &Region, reason: &str) {
-    let (floor, reason) = (region.floor(site), site.reason(reason));
+fn claim(site: &mut Site, region: &Region, floor: Floor, reason: &str) {
+    let reason = site.reason(reason);
     for &(x, y) in &region.tiles {
-        site.claim(x, y, floor, reason);
+        floor.lay(site, x, y, reason);
     }
+}
+
+/// Whether the prop tiles of a cell are a bush to cut. The same block may hold a statue on its
+/// plinth, or one half of a tall plant.
+fn is_removable(site: &Site, cell: &Region) -> bool {
+    let is_own = |tile| (cell.tiles.iter()).any(|&(x, y)| site.tile(x, y) == tile);
+    let is_other_half = |x, y| site.is_free(x, y, Class::Prop) && !is_own(site.tile(x, y));
+    let goes_on = |&(x, y): &(i32, i32)| is_other_half(x, y - 1) || is_other_half(x, y + 1);
+    is_cuttable(site, cell.bounds)
+        && !cell.tiles.iter().any(goes_on)
+        && Support::under(site, cell).is_none()
 }
 
 fn is_cuttable(site: &Site, Rect { x, y, .. }: Rect) -> bool {

@@ -15,15 +15,6 @@ const PIXELS_PER_BOX: i32 = 3;
 /// What it is worth, in voxels, to cover one more voxel of the front view.
 const SILHOUETTE_WORTH: i32 = 3;
 
-/// Every camera looks from the south or from above, so no box has a back.
-const SIDES: [Facing; 5] = [
-    Facing::Up,
-    Facing::Down,
-    Facing::South,
-    Facing::East,
-    Facing::West,
-];
-
 pub(super) fn faces(hull: &Hull) -> Vec<Face> {
     let blocks = cover(
         &reaches(hull),
@@ -33,7 +24,7 @@ pub(super) fn faces(hull: &Hull) -> Vec<Face> {
     let projection = Projection::new(hull);
     let mut faces = Vec::new();
     for extent in &extents {
-        for facing in SIDES {
+        for facing in Facing::ALL {
             let front = in_front_of(extent, facing);
             if front[1].end > 0 && !extents.iter().any(|other| holds(other, &front)) {
                 projection.paint(extent, facing, &mut faces);

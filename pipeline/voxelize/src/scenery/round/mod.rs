@@ -15,13 +15,16 @@ use vxcook_model::shapes::{Can, Class};
 use self::hull::Hull;
 use super::mask::Mask;
 use super::region::free_cells;
-use super::{Kind, TILE};
+use super::{DARK, Floor, Kind, TILE};
 use crate::classify::{Rect, Spot, class_height};
 use crate::measure::{Ground, Site};
 use crate::model::{Drawing, Model, ModelRef};
 
 /// How many tiles into the ring scenery is carved. The rest is backdrop, and stays as boxes.
 const CARVED_RING: i32 = 4;
+
+/// How many tiles away a room's floor still counts as around a hull.
+const FLOOR_SEARCH: i32 = 2;
 
 /// Each class, with the columns and rows of tiles in its drawing. The canopy comes first because
 /// only its top-left cell need have its class.
@@ -92,8 +95,8 @@ struct Pass {
     wall: [bool; 256],
     /// The map's plain floors, found when the first hull needs them.
     floors: Option<Vec<u8>>,
-    /// By tile ids, the current class's models and what they stand on.
-    known: BTreeMap<u128, Option<(ModelRef, Ground)>>,
+    /// By tile ids, the current class's models and the floors that suit each, the best first.
+    known: BTreeMap<u128, Option<(ModelRef, Vec<u8>)>>,
 }
 
 impl Pass {
@@ -125,7 +128,7 @@ impl Pass {
             return;
         }
         let key = ids().fold(0, |key, id| key << 8 | u128::from(id));
-        let Some((model, ground)) = self.known.entry(key).or_insert_with(|| {
+        let Some((model, floors)) = self.known.entry(key).or_insert_with(|| {
             let floors = self.floors.get_or_insert_with(|| site.ground_tiles());
             design(site, class, tiles, floors)
         }) else {
@@ -139,12 +142,12 @@ impl Pass {
             tiles.width,
         );
         site.place(model, [plot.x * TILE, 0, plot.y * TILE], plot);
-        let reason = site.reason("a round hull");
+        let (floor, reason) = (floor(site, tiles, floors), site.reason("a round hull"));
         for (x, y) in tiles.tiles() {
             if plot.contains(x, y) {
-                site.claim_round(x, y, *ground, reason);
+                site.claim_round(x, y, floor.ground(x, y), reason);
             } else {
-                site.claim(x, y, *ground, reason);
+                floor.lay(site, x, y, reason);
             }
         }
     }
@@ -166,8 +169,8 @@ fn unite(site: &mut Site, tiles: Rect, class: Class) {
     }
 }
 
-/// The model for a drawing and the floor to lay under it, unless the drawing is blank.
-fn design(site: &Site, class: Class, tiles: Rect, floors: &[u8]) -> Option<(ModelRef, Ground)> {
+/// The model for a drawing and the floors that suit it, unless the drawing is blank.
+fn design(site: &Site, class: Class, tiles: Rect, floors: &[u8]) -> Option<(ModelRef, Vec<u8>)> {
     let scenery = &site.shapes.scenery;
     let style = match class {
         Class::Stump => Style::Stump {
@@ -182,15 +185,14 @@ fn design(site: &Site, class: Class, tiles: Rect, floors: &[u8]) -> Option<(Mode
     if outline.is_empty() {
         return None;
     }
-    let ground = matching_floor(site, &drawing, &outline, floors);
-    Some((Kind::Round(Round { drawing, style }).into_model(), ground))
+    let floors = matching_floors(site, &drawing, &outline, floors);
+    Some((Kind::Round(Round { drawing, style }).into_model(), floors))
 }
 
-/// The floor that is most like the light pixels around the outline. Dark ones are a shadow.
+/// The floors, by how like they are to the light pixels around the outline. Dark ones are a shadow.
 ///
 /// Neighbours cannot decide, since a tree in a wood has only trees around it.
-fn matching_floor(site: &Site, drawing: &Drawing, outline: &Mask, floors: &[u8]) -> Ground {
-    const DARK: u8 = 2;
+fn matching_floors(site: &Site, drawing: &Drawing, outline: &Mask, floors: &[u8]) -> Vec<u8> {
     let background: Vec<_> = (Rect::new(0, 0, outline.width, outline.height).tiles())
         .filter(|&(x, y)| !outline.get(x, y) && drawing.shade(x, y) < DARK)
         .map(|(x, y)| {
@@ -201,13 +203,27 @@ fn matching_floor(site: &Site, drawing: &Drawing, outline: &Mask, floors: &[u8])
             )
         })
         .collect();
-    let distance = |&&floor: &&u8| -> u32 {
+    let distance = |&floor: &u8| -> u32 {
         let art = site.tileset.tile(floor);
         let errors = (background.iter()).map(|&(x, y, shade)| art[y][x].abs_diff(shade));
         errors.map(|error| u32::from(error).pow(2)).sum()
     };
-    match floors.iter().min_by_key(distance) {
-        Some(&floor) if !background.is_empty() => Ground::Tile(floor),
-        _ => Ground::Commonest,
-    }
+    let mut floors = floors.to_vec();
+    floors.retain(|_| !background.is_empty());
+    floors.sort_by_cached_key(distance);
+    floors
+}
+
+/// The best of `floors` for the hull drawn in `tiles`. A room's floors may differ only in colour,
+/// which the shades do not tell, so there it has to be one that lies nearby.
+fn floor(site: &Site, tiles: Rect, floors: &[u8]) -> Floor {
+    let nearby = || tiles.grown(FLOOR_SEARCH).tiles();
+    let lies_near = |&&floor: &&u8| nearby().any(|(x, y)| site.tile(x, y) == Some(floor));
+    let best = match site.is_outdoor() {
+        true => floors.first(),
+        false => floors.iter().find(lies_near),
+    };
+    best.map_or(Floor::Land([Ground::Commonest; 4]), |&tile| {
+        Floor::of(site, tiles, tile)
+    })
 }

@@ -96,3 +96,36 @@ fn a_mounted_object_hangs_in_front_of_its_wall() {
     assert_eq!(room.only().bounds(), [[18, 1, 32], [22, 7, 34]]);
     assert_eq!(room.spot(2, 3).tile, ids[1]);
 }
+
+#[test]
+fn treads_are_of_one_material_whatever_is_drawn_across_them() {
+    let mut room = Room::new();
+    let banister = |x, y| if x + y < 18 { 3 } else { 1 };
+    room.paint(Class::StairE, [2, 2], banister, &[(2, 2)]);
+    let faces = room.only().model.terrain;
+    let treads = faces.iter().filter(|face| face.facing == Facing::Up);
+    let shades: BTreeSet<_> = treads.map(|face| room.shade_at(face)).collect();
+    assert_eq!(shades, [1].into());
+}
+
+#[test]
+fn a_back_wall_does_not_repeat_its_window_on_top() {
+    let mut room = Room::new();
+    let along: Vec<_> = (0..SIDE).map(|x| (x, 0)).collect();
+    let plain = room.paint(Class::Wall, [1, 2], |_, _| 2, &along);
+    room.paint(Class::Wall, [2, 2], shelves, &[(4, 0)]);
+    assert_eq!([room.top(4, 0), room.top(5, 1)], [plain[0]; 2]);
+}
+
+#[test]
+fn a_bookcase_has_one_lid() {
+    let mut room = Room::new();
+    let trim = |_, y| if y % 8 == 0 { 3 } else { 1 };
+    room.paint(Class::Bookcase, [1, 2], trim, &[(2, 2)]);
+    let faces = room.only().model.terrain;
+    let tops = faces.iter().filter(|face| face.facing == Facing::Up);
+    let lid = tops.filter(|face| face.corners[0][1] == 16);
+    let outlines = lid.filter(|face| room.shade_at(face) == 3);
+    let depths: Vec<_> = outlines.map(|face| face.corners[3][2]).collect();
+    assert_eq!(depths, [0]);
+}

@@ -136,6 +136,12 @@ impl Room {
         plan.expect("the room's chunk").column(x, y).top
     }
 
+    /// The shade in the top left corner of a face, which for a top is the north-west.
+    fn shade_at(&self, face: &Face) -> u8 {
+        let [u, v] = face.uv.expect("art")[3].map(|at| usize::from(at / 256));
+        self.tileset.tiles[v / 8 * 16 + u / 8][v % 8][u % 8]
+    }
+
     /// A tile as the scenery passes leave it.
     fn spot(&self, x: i32, y: i32) -> Spot {
         let classified = classify(&self.map, &self.tileset, &self.shapes);

@@ -21,7 +21,7 @@ fn each_class_stands_on_its_feet_at_its_own_depth() {
         let mut room = Room::new();
         room.draw(class, &JAR, &[(2, 4)]);
         let placed = room.only();
-        assert_eq!(placed.bounds(), [[16, 0, back], [23, 6, front]]);
+        assert_eq!(placed.bounds(), [[17, 0, back], [23, 6, front]]);
         assert!(stands(&placed, [3, 3]), "the outline holds its grey in");
         assert!(!stands(&placed, [0, 3]), "the grey around it drains");
     }
@@ -30,8 +30,11 @@ fn each_class_stands_on_its_feet_at_its_own_depth() {
 #[test]
 fn a_console_keeps_only_its_largest_part() {
     let mut room = Room::new();
-    room.draw(Class::Console, &JAR, &[(2, 4)]);
-    assert_eq!(room.only().bounds()[0][0], 17);
+    let two_bars = |x, y| u8::from(x == 1 || x == 5 && y > 1) * 3;
+    let ids = room.paint(Class::Prop, [1, 1], two_bars, &[(2, 4)]);
+    assert_eq!(room.only().bounds()[1][0], 22);
+    room.shapes.pins.insert(ids[0], Class::Console);
+    assert_eq!(room.only().bounds()[1][0], 18);
 }
 
 #[test]
@@ -117,4 +120,65 @@ fn a_relief_rises_where_it_lies() {
     assert_eq!(placed.bounds(), [[16, 0, 32], [23, 3, 39]]);
     assert_eq!(surface(&placed.model.terrain, Facing::Up, [3, 3]), Some(3));
     assert_eq!(surface(&placed.model.terrain, Facing::Up, [0, 3]), None);
+}
+
+#[test]
+fn a_statue_or_a_tall_plant_in_a_cuttable_block_is_no_stamp() {
+    let mut room = Room::new();
+    room.tileset.cuttable_blocks.extend([0, 1]);
+    room.draw(Class::Prop, &JAR, &[(0, 1)]);
+    room.paint(Class::Wall, [1, 1], |_, _| 2, &[(0, 2)]);
+    let stem = |x, _| u8::from(x == 3) * 3;
+    room.paint(Class::Prop, [1, 4], stem, &[(4, 0)]);
+    let placed = room.placed();
+    let tops: Vec<_> = (placed.iter().map(|it| (it.scope, it.bounds()[1][1]))).collect();
+    assert_eq!(tops, [(Scope::Body, 32), (Scope::Body, 22)]);
+}
+
+#[test]
+fn a_foot_on_the_bottom_row_stays_but_the_shadow_between_legs_drains() {
+    let mut art = JAR;
+    art[7] = "..oooo..";
+    let mut room = Room::new();
+    room.draw(Class::Prop, &art, &[(2, 4)]);
+    assert!(stands(&room.only(), [3, 1]));
+    art[7] = ".#oooo#.";
+    room.draw(Class::Prop, &art, &[(2, 4)]);
+    assert!(!stands(&room.only(), [3, 1]));
+}
+
+#[test]
+fn a_thick_prop_is_not_all_outline_from_above() {
+    for (class, shade) in [(Class::Billboard, 0), (Class::Signpost, 3)] {
+        let mut room = Room::new();
+        room.draw(class, &JAR, &[(2, 4)]);
+        let faces = room.only().model.terrain;
+        let tops = faces.iter().filter(|face| face.facing == Facing::Up);
+        let lid = tops.filter(|face| face.corners[0][1] == 6);
+        assert_eq!(lid.map(|face| room.shade_at(face)).min(), Some(shade));
+    }
+}
+
+#[test]
+fn a_patterned_floor_goes_on_under_a_prop() {
+    let mut room = Room::new();
+    for (x, y) in Rect::new(0, 0, SIDE, SIDE).tiles() {
+        room.put(x, y, [WHITE_FLOOR, GREY_FLOOR][((x + y) % 2) as usize]);
+    }
+    room.draw(Class::Prop, &JAR, &[(4, 5), (5, 5)]);
+    assert_eq!([room.top(4, 5), room.top(5, 5)], [GREY_FLOOR, WHITE_FLOOR]);
+}
+
+#[test]
+fn a_prop_floats_only_where_no_land_touches_it() {
+    let mut room = Room::new();
+    let sea = room.paint(Class::Water, [1, 1], |_, _| 1, &[(3, 5), (5, 5), (4, 4)])[0];
+    let jar = room.draw(Class::Prop, &JAR, &[(4, 5)])[0];
+    let found = |room: &Room| (room.only().at[1], room.top(4, 5));
+    assert_eq!(found(&room), (0, WHITE_FLOOR));
+    room.shapes.scenery.prop_ground.insert(jar, sea);
+    assert_eq!(found(&room), (-2, sea));
+    room.shapes.scenery.prop_ground.clear();
+    room.put(4, 6, sea);
+    assert_eq!(found(&room), (-2, sea));
 }

@@ -53,11 +53,13 @@ fn a_ball_shows_its_drawing_from_the_front_and_is_round_from_above() {
 
 #[test]
 fn the_coarse_level_is_cheap_and_on_a_two_pixel_grid() {
-    for (class, tiles, budget) in [(Class::Cylinder, 2, 30), (Class::Canopy, 4, 55)] {
+    for (class, tiles, budget) in [(Class::Cylinder, 2, 36), (Class::Canopy, 4, 66)] {
         let mut room = Room::new();
         room.paint(class, [tiles, tiles], ball(tiles * 8), &[(4, 4)]);
         let coarse = room.only().model.tree_coarse;
         assert!(coarse.len() <= budget, "{} quads", coarse.len());
+        let count = |facing| coarse.iter().filter(|face| face.facing == facing).count();
+        assert_eq!(count(Facing::North), count(Facing::South), "it has a back");
         let corners = coarse.iter().flat_map(|face| face.corners);
         assert!(corners.flatten().all(|at| at % 2 == 0));
     }
@@ -68,6 +70,8 @@ fn a_hull_stands_on_the_floor_that_it_is_drawn_on() {
     let mut room = Room::new();
     room.paint(Class::Cylinder, [2, 2], ball(16), &[(2, 4)]);
     room.put(11, 11, GREY_FLOOR);
+    assert_eq!(room.top(2, 4), WHITE_FLOOR, "a rug across the room");
+    room.tileset.outdoor = true;
     assert_eq!(room.top(2, 4), GREY_FLOOR);
 }
 
