@@ -15,5 +15,6 @@ mod playing;
 mod project;
 mod release;
 mod replay;
+mod starting;
 mod stock_shapes;
 mod watching;
