@@ -53,7 +53,9 @@ fn init_writes_the_demo_whatever_the_environment_holds() {
             .success()
     );
     assert_says(&project.text("a/b/.gitignore"), &["/dist/", "/.vxcook/"]);
-    fs::remove_file(project.path("a/b/.gitignore")).unwrap();
+    for for_git in ["a/b/.gitignore", "a/b/.gitattributes"] {
+        fs::remove_file(project.path(for_git)).unwrap();
+    }
     assert!(contents(&project.path("a/b")) == contents(&Project::demo().dir));
 }
 

@@ -16,7 +16,7 @@ use vxcook_model::{Diagnostic, Map, Origins, Tileset, World};
 use crate::loader::ledges_of;
 use crate::report::suggest;
 use crate::source::blk;
-use crate::{Loader, Staged, names, profile};
+use crate::{Loader, Project, Staged, names, profile};
 
 /// What to write. Names may be typed in any letter case.
 #[derive(Clone, Debug, Default)]
@@ -72,6 +72,7 @@ pub fn eject(project_dir: &Path, request: &Request) -> Result<Ejected, Vec<Diagn
     let mut job = Job {
         world: &world,
         origins: &loaded.origins,
+        faults: &faults,
         format: request.format,
         staged,
         errors: Vec::new(),
@@ -79,14 +80,14 @@ pub fn eject(project_dir: &Path, request: &Request) -> Result<Ejected, Vec<Diagn
     };
     job.stage(request);
     if !job.errors.is_empty() {
-        return Err([faults, job.errors].concat());
+        return Err([&*faults, &job.errors].concat());
     }
     if let Some(part) = difference(&world, &loader.load_draft(here, &job.staged).1) {
         let error = Diagnostic::error(format!(
             "the files would not give {part} back unchanged, so none was written"
         ));
-        faults.push(error.hint("mend any errors above, or try the other `--as` format"));
-        return Err(faults);
+        let error = error.hint("mend any errors above, or try the other `--as` format");
+        return Err([&*faults, &[error]].concat());
     }
     job.staged.write()?;
     let mut ejected = Ejected {
@@ -111,6 +112,8 @@ fn difference(before: &World, after: &World) -> Option<String> {
 struct Job<'a> {
     world: &'a World,
     origins: &'a Origins,
+    /// The errors that the project has already.
+    faults: &'a [Diagnostic],
     format: Format,
     staged: Staged,
     errors: Vec<Diagnostic>,
@@ -273,6 +276,16 @@ impl<'a> Job<'a> {
     fn pins(&mut self, typed: &str) {
         let world = self.world;
         let (id, paths, text) = if let Some(Tileset { id, .. }) = tileset_named(world, typed) {
+            let profile = self.origins.shapes.get(id).and_then(|paths| paths.first());
+            let is_faulty = |fault: &Diagnostic| match profile {
+                Some(_) => fault.file.as_ref() == profile,
+                None => fault.file.as_deref() == Some(Path::new(Project::FILE_NAME)),
+            };
+            // The file would replace the profile's entry with the part that could be read.
+            if self.faults.iter().any(is_faulty) {
+                let error = Diagnostic::error(format!("the pins of {id} could not all be read"));
+                return self.errors.push(error.hint("mend the errors above first"));
+            }
             let text = profile::write_tileset_pins(&world.shapes[id]);
             (id, self.origins.shapes.get(id), text)
         } else if let Some(map) = world.maps.get(&blk::map_id(typed, world)) {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use vxcook_model::{Diagnostic, Direction, Map, Place, Ring, Tileset, Warp, World};
 
-use super::Draft;
 use super::reading::Read;
+use super::{Draft, Part};
 use crate::names;
 use crate::project::ProjectFile;
 use crate::report::{Report, suggest};
@@ -36,14 +36,21 @@ pub(super) fn all(draft: &mut Draft, read: &Read, project: &ProjectFile) {
             !oddities
                 .is_some_and(|known| known.contains(&(map.id.clone(), finding.message.clone())))
         });
+        for finding in &mut findings {
+            let is_event = matches!(finding.place, Some(Place::Cell(..)));
+            finding.file =
+                draft.source_of(&map.id, if is_event { Part::Events } else { Part::Header });
+        }
         findings.extend(blocks(draft, map));
+        if let Some(imported) = read
+            .imported()
+            .filter(|_| !draft.broken_maps.contains(&map.id))
+        {
+            findings.extend(stranded_warps(&draft.world, &imported.cartridge.world, map));
+        }
         if !findings.is_empty() {
-            let file = draft
-                .origins
-                .maps
-                .get(&map.id)
-                .and_then(|paths| paths.first());
-            let mut report = Report::new(file.unwrap_or(&draft.project_file));
+            let file = draft.source_of(&map.id, Part::Blocks);
+            let mut report = Report::new(file.as_ref().unwrap_or(&draft.project_file));
             findings
                 .into_iter()
                 .for_each(|finding| report.add(finding.on_map(&map.id)));
@@ -145,6 +152,42 @@ fn unknown_block(kind: &str, block: u8, tileset: &Tileset) -> Diagnostic {
     let last = tileset.blocks.len().saturating_sub(1);
     Diagnostic::error(format!("unknown {kind} {block}"))
         .hint(format!("{} has the blocks 0 to {last}", tileset.id))
+}
+
+/// Warps that stayed behind when the cartridge's door under them was painted over.
+fn stranded_warps(world: &World, stock: &World, map: &Map) -> Vec<Diagnostic> {
+    let original = stock.maps.get(&map.id);
+    let Some(original) = original.filter(|original| original.blocks != map.blocks) else {
+        return Vec::new();
+    };
+    let is_stranded = |warp: &Warp| {
+        (original.warps.iter()).any(|old| (old.x, old.y) == (warp.x, warp.y))
+            && is_on_door(stock, original, warp) == Some(true)
+            && is_on_door(world, map, warp) == Some(false)
+    };
+    let stranded = map
+        .warps
+        .iter()
+        .zip(1..)
+        .filter(|(warp, _)| is_stranded(warp));
+    let warnings = stranded.map(|(warp, number): (_, u32)| {
+        Diagnostic::warning(format!("warp {number} is no longer on a door"))
+            .at(Place::Cell(warp.x, warp.y))
+            .hint(format!(
+                "move it to where the way to {} is now",
+                warp.dest_map
+            ))
+    });
+    warnings.collect()
+}
+
+/// Whether the tile that decides a warp's cell is a door or the like, if there is such a tile.
+fn is_on_door(world: &World, map: &Map, warp: &Warp) -> Option<bool> {
+    let tileset = world.tilesets.get(&map.tileset)?;
+    let [x, y] = contains(map, warp.x, warp.y).then_some([warp.x as usize, warp.y as usize])?;
+    let block = map.blocks.get(y / 2 * usize::from(map.width) + x / 2)?;
+    let tile = tileset.blocks.get(usize::from(*block))?[(y % 2 * 2 + 1) * 4 + x % 2 * 2];
+    Some(tileset.doors.contains(&tile) || tileset.warps.contains(&tile))
 }
 
 /// Events and connections.

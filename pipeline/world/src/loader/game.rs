@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde_json::{Map as Members, Value, json};
 use vxcook_model::{Diagnostic, Game, Map, Place, Start};
 
-use super::Draft;
 use super::memo::{Memo, Same};
 use super::reading::Read;
+use super::{Draft, Part};
 use crate::project::ProjectFile;
 use crate::report::{Outcome, Report};
 use crate::source::art::Role;
@@ -197,11 +197,7 @@ fn report_unknown_texts(draft: &mut Draft, unknown: &BTreeSet<(String, String)>)
             let mut warning = Diagnostic::warning(format!("unknown text `{constant}`"))
                 .on_map(&map.id)
                 .at(place);
-            warning.file = draft
-                .origins
-                .maps
-                .get(&map.id)
-                .and_then(|paths| paths.first().cloned());
+            warning.file = draft.source_of(&map.id, Part::Events);
             draft.diagnostics.push(
                 warning.hint("type the words themselves, or define it under [text] in game.toml"),
             );

@@ -8,7 +8,7 @@ use vxcook_model::{Diagnostic, Digest, Map, Place, World};
 
 use super::game::Edits;
 use super::reading::Read;
-use super::{Draft, duplicate};
+use super::{Draft, Part, duplicate};
 use crate::names;
 use crate::source::blk;
 use crate::source::map::{MAX_INDEX, MapFile};
@@ -36,9 +36,7 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
     let mut entries = Vec::new();
     for (path, outcome) in &read.own.maps {
         let Some(file) = &outcome.value else {
-            draft
-                .broken_maps
-                .insert(blk::map_id(&names::stem(path), base));
+            draft.break_map(blk::map_id(&names::stem(path), base), path);
             continue;
         };
         let by_name = || base.maps.get(&blk::map_id(&file.map.id, base));
@@ -74,10 +72,9 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
                         .and_then(Result::err)
                         .map(|error| error.in_file(path)),
                 );
-                draft.broken_maps.insert(blk::map_id(
-                    names::stem(path).split('.').next().unwrap_or_default(),
-                    base,
-                ));
+                let stem = names::stem(path);
+                let name = stem.split('.').next().unwrap_or_default();
+                draft.break_map(blk::map_id(name, base), path);
             }
         }
     }
@@ -176,11 +173,7 @@ fn number(draft: &mut Draft, unnumbered: &BTreeSet<&str>, placed: &BTreeMap<&str
         error.place = placed
             .get(&*map.id)
             .and_then(|entry| entry.place_of("index"));
-        error.file = draft
-            .origins
-            .maps
-            .get(&map.id)
-            .and_then(|paths| paths.first().cloned());
+        error.file = draft.source_of(&map.id, Part::Header);
         draft.diagnostics.push(
             error
                 .on_map(&map.id)

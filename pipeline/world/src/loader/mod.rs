@@ -26,7 +26,7 @@ use self::layout::Layout;
 use self::reading::{Read, Readers};
 use crate::project::{ProjectFile, Sources};
 use crate::report::Outcome;
-use crate::{Files, Project, paths};
+use crate::{Files, Project, names, paths};
 
 /// Loads a project again and again, redoing only what changed.
 ///
@@ -161,7 +161,34 @@ struct Draft {
     broken_tilesets: BTreeSet<String>,
 }
 
+/// The parts of a map that a source tree keeps in files of their own.
+#[derive(Clone, Copy)]
+enum Part {
+    Blocks,
+    Events,
+    Header,
+}
+
 impl Draft {
+    /// The file to blame for a part of a map.
+    fn source_of(&self, map: &str, part: Part) -> Option<PathBuf> {
+        let paths = self.origins.maps.get(map)?;
+        let mut assembly = paths.iter().filter(|path| names::extension(path) == "asm");
+        let own = match part {
+            Part::Blocks => None,
+            Part::Events => assembly.next(),
+            Part::Header => assembly.nth(1),
+        };
+        own.or(paths.first()).cloned()
+    }
+
+    /// Notes that the file at `path` failed to become the map `id`.
+    fn break_map(&mut self, id: String, path: &Path) {
+        let origins = self.origins.maps.entry(id.clone()).or_default();
+        origins.push(path.to_owned());
+        self.broken_maps.insert(id);
+    }
+
     fn report(&mut self, file: &Path, finding: Diagnostic) {
         self.diagnostics.push(finding.in_file(file));
     }

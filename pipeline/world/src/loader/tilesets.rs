@@ -35,18 +35,12 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
                 }
             }
             Some(None) => {}
-            None => drop(
-                draft
-                    .broken_tilesets
-                    .insert(known_id(draft, &names::tileset(&names::stem(path)))),
-            ),
+            None => break_tileset(draft, path),
         }
     }
     for (path, outcome) in &read.own.blocksets {
         let Some(blockset) = &outcome.value else {
-            draft
-                .broken_tilesets
-                .insert(known_id(draft, &names::tileset(&names::stem(path))));
+            break_tileset(draft, path);
             continue;
         };
         let parts = tilesets
@@ -67,6 +61,14 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
             build(draft, &id, &parts, edits);
         }
     }
+}
+
+/// Notes that the file at `path` failed to become a part of the tileset that it is named after.
+fn break_tileset(draft: &mut Draft, path: &Path) {
+    let id = known_id(draft, &names::tileset(&names::stem(path)));
+    let origins = draft.origins.tilesets.entry(id.clone()).or_default();
+    origins.push(path.to_owned());
+    draft.broken_tilesets.insert(id);
 }
 
 /// Lets `redshouse1.bst` find `REDS_HOUSE_1`.

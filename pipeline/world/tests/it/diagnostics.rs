@@ -125,6 +125,23 @@ fn a_warp_with_nowhere_to_arrive() {
 }
 
 #[test]
+fn a_warp_left_behind_by_its_door() {
+    let move_door = |map: &mut Value| {
+        layer(map, "blocks")["data"][5] = 1.into();
+        layer(map, "blocks")["data"][6] = 5.into();
+    };
+    town(
+        move_door,
+        &["warning maps/PIER_TOWN.tmj cell 2,3: warp 1 is no longer on a door (move it"],
+    );
+    let move_both = |map: &mut Value| {
+        move_door(map);
+        layer(map, "warps")["objects"][0]["x"] = 64.into();
+    };
+    town(move_both, &[]);
+}
+
+#[test]
 fn connections_that_do_not_meet() {
     town(
         |map| set(map, "connectEast", "NET_SHED, 1"),

@@ -69,7 +69,7 @@ fn no_file_is_overwritten() {
     let before = project.files();
     for (name, words) in [
         ("PIER_TOWN", "already a file"),
-        ("ROUTE_DUNE", "never overwritten"),
+        ("ROUTE_DUNE", "already a file"),
     ] {
         let errors = project.eject(|request| request.maps = vec![name.into(), "NET_SHED".into()]);
         let errors = errors.unwrap_err();
@@ -135,6 +135,20 @@ fn a_project_with_errors_can_eject_what_mends_them() {
         )
     });
     project.assert_finds(&[]);
+}
+
+#[test]
+fn pins_are_not_taken_from_a_faulty_profile() {
+    let project = Project::cartridge();
+    project.write(
+        "profile.lua",
+        "return { tilesets = { SHED = { wall = { 999, 2 } } } }",
+    );
+    let errors = project
+        .eject(|request| request.pins = vec!["SHED".into()])
+        .unwrap_err();
+    assert!(errors[0].file.as_ref().unwrap().ends_with("profile.lua"));
+    assert!(!project.path("pins").exists());
 }
 
 #[test]

@@ -153,7 +153,7 @@ fn files_under(dir: &Path) -> Vec<String> {
         let name = entry.file_name().into_string().unwrap();
         if entry.path().is_file() {
             names.push(name);
-        } else if name != "dist" && name != ".vxcook" {
+        } else if name != "dist" && !name.starts_with('.') {
             let inner = files_under(&entry.path());
             names.extend(inner.iter().map(|inner| format!("{name}/{inner}")));
         }
@@ -221,12 +221,12 @@ pub fn add(map: &mut Value, layer_name: &str, [x, y]: [i32; 2], properties: Valu
     push(&mut layer(map, layer_name)["objects"], object);
 }
 
-/// Gives a map another size, filled with block 0.
+/// Gives a map another size, filled with the block that has a door.
 pub fn resize(map: &mut Value, width: usize, height: usize) {
     (map["width"], map["height"]) = (width.into(), height.into());
     let blocks = layer(map, "blocks");
     (blocks["width"], blocks["height"]) = (width.into(), height.into());
-    blocks["data"] = vec![1; width * height].into();
+    blocks["data"] = vec![5; width * height].into();
 }
 
 /// Encodes samples, which are packed already if `depth` is below eight.

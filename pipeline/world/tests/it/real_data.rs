@@ -50,6 +50,23 @@ fn gen1recomp_s_workspace_is_red() {
     project.assert_gives(&stock, "the workspace");
 }
 
+#[test]
+#[ignore = "needs the VOXELMON_ variables, and VXCOOK_POKERED, a source tree"]
+fn a_project_may_live_in_its_source_tree() {
+    let tree = std::env::var_os("VXCOOK_POKERED").expect("VXCOOK_POKERED");
+    let project = red();
+    let stock = project.world();
+    project.copy_in(Path::new(&tree));
+    project.write("vxcook.toml", "[cartridge]\npokered = '.'");
+    project.assert_gives(&stock, "the tree");
+    let events = "data/maps/objects/PalletTown.asm";
+    project.write(
+        events,
+        project.text(events).replace("SPRITE_OAK", "SPRITE_OKA"),
+    );
+    project.assert_finds(&[&format!("error {events} cell…unknown sprite `SPRITE_OKA`")]);
+}
+
 /// Has Tiled save `name` again with another extension, in place of the original.
 fn resave(project: &Project, name: &str, extension: &str, options: &[&str]) {
     let saved = format!("{}.{extension}", name.rsplit_once('.').unwrap().0);
