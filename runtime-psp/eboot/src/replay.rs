@@ -17,20 +17,21 @@ const TICK_SAMPLES: usize = 2 * (speaker::RATE / TICK_HZ) as usize;
 
 /// Plays the tape in the file `name`.
 pub fn run(name: &str, session: &mut Session, graphics: &mut Graphics) -> ! {
-    if let Err(error) = play(name, session, graphics) {
-        screen::fail(format_args!("{name}: {error}"));
-    }
+    let sound = play(name, session, graphics)
+        .unwrap_or_else(|error| screen::fail(format_args!("{name}: {error}")));
     let (peak, size) = (heap::peak(), heap::size());
-    report::line(format_args!("end heap_peak={peak} heap={size}"));
+    report::line(format_args!("end heap_peak={peak} heap={size} sound_us={sound}"));
     screen::wait_for_home()
 }
 
-fn play(name: &str, session: &mut Session, graphics: &mut Graphics) -> Result<(), String> {
+/// Says how many microseconds the synth has taken.
+fn play(name: &str, session: &mut Session, graphics: &mut Graphics) -> Result<u64, String> {
     let text = files::read(name, MAX_TAPE_BYTES).map_err(|error| error.to_string())?;
     let mut tape = Tape::parse(&String::from_utf8_lossy(&text)).map_err(|it| it.to_string())?;
     let unwritten = |error| format!("cannot write sound.pcm: {error}");
     let mut sound = File::create(c"sound.pcm", false).map_err(unwritten)?;
     let mut samples = Vec::with_capacity(TICK_SAMPLES * TICK_HZ as usize);
+    let mut micros = 0;
     loop {
         let cue = tape.advance(&mut session.guest, &mut session.runtime);
         let cue = cue.map_err(|error| error.to_string())?;
@@ -43,11 +44,12 @@ fn play(name: &str, session: &mut Session, graphics: &mut Graphics) -> Result<()
             Cue::Tick(_) => {
                 let start = samples.len();
                 samples.resize(start + TICK_SAMPLES, 0);
-                session.runtime.render_audio(&mut samples[start..]);
+                let render = || session.runtime.render_audio(&mut samples[start..]);
+                micros += u64::from(system::timed(render).1);
                 session.runtime.tick();
             }
             Cue::Mark(name) => mark(name, session, graphics)?,
-            Cue::End => return Ok(()),
+            Cue::End => return Ok(micros),
         }
     }
 }

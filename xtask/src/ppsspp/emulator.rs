@@ -15,7 +15,7 @@ use super::install;
 
 /// This long without a word counts as a hang. It is no measure of speed.
 pub const PATIENCE: Duration = Duration::from_secs(600);
-const LOOK_EVERY: Duration = Duration::from_millis(50);
+const LOOK_EVERY: Duration = Duration::from_millis(100);
 
 /// One emulated PSP at a time, and the folder of its game.
 pub struct Emulator {

@@ -92,9 +92,9 @@ pub fn pad(rig: &mut Rig, pak: &Path) -> anyhow::Result<String> {
 /// Under `vxcook psp --watch`, a bad save shows its error and a good one appears around the player.
 pub fn reload(rig: &mut Rig) -> anyhow::Result<String> {
     let scratch = tempfile::tempdir()?;
-    let project = scratch.path().join("project");
-    crate::checkout::run(Command::new(&rig.vxcook).arg("init").arg(&project))?;
-    let mut watcher = Watcher::start(rig, &project)?;
+    let demo = super::copy_of_demo()?;
+    let project = demo.path();
+    let mut watcher = Watcher::start(rig, project)?;
     let emulator = &mut rig.emulator;
     emulator.reset(&watcher.folder.join("EBOOT.PBP"))?;
     let old_pak = scratch.path().join("old.vxpak");
@@ -161,9 +161,6 @@ fn walk(emulator: &mut Emulator, button: u8, east: i32) -> anyhow::Result<String
     let due = (map, [x + east, y]);
     ensure!(parse_place(&after)? == due, "from {before} to {after}");
     while emulator.next("pad")? != "0" {}
-    // A whole second passes between two of these, and the last step lands.
-    emulator.next("pace")?;
-    emulator.next("pace")?;
     Ok(emulator.latest("at").unwrap_or_default().to_owned())
 }
 

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, ensure};
+use tempfile::TempDir;
 use vxcook_core::game::Game;
 
 use crate::checkout;
@@ -154,11 +155,31 @@ impl Rig {
 }
 
 fn cook_demo(vxcook: &Path, out: &Path) -> anyhow::Result<PathBuf> {
-    let (project, pak) = (checkout::root().join("inputs"), out.join("demo.vxpak"));
+    let (project, pak) = (copy_of_demo()?, out.join("demo.vxpak"));
     let mut cook = Command::new(vxcook);
     cook.args(["cook", "--no-cache", "--project"]);
-    checkout::run(cook.args([&project, Path::new("--out"), &pak]))?;
+    checkout::run(cook.args([project.path(), Path::new("--out"), &pak]))?;
     Ok(pak)
+}
+
+/// The demo world in a temporary folder, since a cook writes a lock file among the sources.
+fn copy_of_demo() -> anyhow::Result<TempDir> {
+    fn copy(from: &Path, to: &Path) -> std::io::Result<()> {
+        if !from.is_dir() {
+            return fs::copy(from, to).map(drop);
+        }
+        fs::create_dir_all(to)?;
+        for entry in fs::read_dir(from)? {
+            let name = entry?.file_name();
+            if name != "dist" && name != ".vxcook" {
+                copy(&from.join(&name), &to.join(&name))?;
+            }
+        }
+        Ok(())
+    }
+    let folder = tempfile::tempdir()?;
+    copy(&checkout::root().join("inputs"), folder.path())?;
+    Ok(folder)
 }
 
 /// A tape with a mark on every map.

@@ -60,6 +60,7 @@ pub fn check(rig: &mut Rig, pak: &Path, tape: &Path) -> anyhow::Result<String> {
     let (peak, heap) = (figure(&end, "heap_peak")?, figure(&end, "heap")?);
     ensure!(heap < USER_MEMORY, "the emulator is not a 32 MB PSP");
     let frames = same_sound(&emulator.take("sound.pcm")?, &desktop.join("sound.wav"))?;
+    let load = figure(&end, "sound_us")? as f64 / 1e4 / (frames as f64 / 44_100.0);
 
     agreements.sort_by(|one, other| one.0.total_cmp(&other.0));
     let words = |(agreement, mark): &(f64, &String)| format!("{mark} {agreement:.2}%");
@@ -72,7 +73,7 @@ pub fn check(rig: &mut Rig, pak: &Path, tape: &Path) -> anyhow::Result<String> {
         folder.display()
     );
     Ok(format!(
-        "{} marks, the least alike {}; {frames} frames of sound equal; {peak} of {heap} bytes of heap",
+        "{} marks, the least alike {}; {frames} frames of sound equal, made with {load:.0}% of the processor; {peak} of {heap} bytes of heap",
         marks.len(),
         words(&agreements[0]),
     ))
