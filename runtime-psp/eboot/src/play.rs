@@ -3,6 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 
+use vxcook_core::Source;
 use vxcook_spec::TICK_HZ;
 
 use crate::graphics::Graphics;
@@ -83,12 +84,15 @@ fn tick(session: &mut Session, buttons: u8) {
 
 /// Waits a while for the pak to be readable again, if it is not.
 fn wake(session: &mut Session) {
+    let pak = session.runtime.source();
     for _ in 0..WAKE_ATTEMPTS {
-        if vxcook_core::Source::reopen(session.runtime.source()).is_ok() {
-            return;
+        if pak.reopen().is_ok() {
+            break;
         }
         system::pause(WAKE_MILLISECONDS);
     }
+    // The stick may have been rewritten meanwhile. After a failed read the runtime checks that.
+    pak.lose_handle();
 }
 
 /// What the report has said so far.
