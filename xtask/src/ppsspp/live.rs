@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use serde_json::Value;
 use vxcook_core::launch::Launch;
+use vxcook_spec::camera::TWEEN_TICKS;
 use vxcook_spec::{BLOCK_PX, CELL_PX, TICK_HZ, button};
 
 use super::Rig;
@@ -120,7 +121,10 @@ pub fn reload(rig: &mut Rig) -> anyhow::Result<String> {
     shown.save(&rig.out.join("reloaded.png"))?;
 
     let tape = scratch.path().join("place.tape");
-    fs::write(&tape, format!("goto {place}\nmark place\n"))?;
+    fs::write(
+        &tape,
+        format!("goto {place}\nwait {TWEEN_TICKS}\nmark place\n"),
+    )?;
     let [old, new] = [old_pak, new_pak].map(|pak| {
         rig.replay(&pak, &tape, scratch.path())?;
         Frame::load(&scratch.path().join("place.png"))

@@ -13,6 +13,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, ensure};
 use tempfile::TempDir;
 use vxcook_core::game::Game;
+use vxcook_spec::camera::TWEEN_TICKS;
 
 use crate::checkout;
 use emulator::Emulator;
@@ -185,8 +186,7 @@ fn copy_of_demo() -> anyhow::Result<TempDir> {
 /// A tape with a mark on every map.
 fn tour_of(pak: &Path) -> anyhow::Result<String> {
     let game = Game::open(&mut fs::read(pak)?)?;
-    let stops = game.map_names().iter();
-    Ok(stops
-        .map(|map| format!("goto {map}\nmark {map}\n"))
-        .collect())
+    let stops = (game.map_names().iter()).map(|map| format!("goto {map}\nmark {map}\n"));
+    // At first the camera is still easing to its pitch.
+    Ok(format!("wait {TWEEN_TICKS}\n{}", String::from_iter(stops)))
 }

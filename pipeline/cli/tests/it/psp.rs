@@ -56,6 +56,20 @@ fn stages_a_folder_for_a_memory_stick() {
 }
 
 #[test]
+fn the_project_may_name_a_start_map() {
+    let project = project();
+    project.append("vxcook.toml", "\n[psp]\nstart_map = \"HARBOR_WORKSHOP\"\n");
+    let start = |args: &[&str]| {
+        project.stdout(args);
+        launch_in(&project.path(STICK)).start
+    };
+    assert_eq!(start(&PSP).unwrap(), "HARBOR_WORKSHOP");
+    let chosen = start(&[&PSP[..], &["--start", "HARBOR_HOUSE"]].concat());
+    assert_eq!(chosen.unwrap(), "HARBOR_HOUSE");
+    assert_eq!(start(&[&PSP[..4], &["HARBOR_HOUSE"]].concat()), None);
+}
+
+#[test]
 fn a_pak_that_cannot_be_replaced_gets_another_name() {
     let project = project();
     let folder = project.path(STICK);

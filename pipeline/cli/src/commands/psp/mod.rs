@@ -2,6 +2,7 @@
 
 mod folder;
 mod programs;
+mod title;
 mod watch;
 
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use vxcook_cook::{Changes, Cooker};
 use vxcook_core::game::Game;
 use vxcook_core::guest::Guest;
 use vxcook_desktop::FileSource;
+use vxcook_world::Project;
 
 use super::cook::outcome::Printer;
 use super::replay::cannot;
@@ -67,6 +69,8 @@ pub struct Args {
 struct Plan {
     eboot: Vec<u8>,
     start: Option<String>,
+    /// From `[psp]`. Unlike `start`, it may be among the maps that are not cooked.
+    usual_start: Option<String>,
     stick: Folder,
     /// With the folder that it plays.
     emulator: Option<(Emulator, Folder)>,
@@ -126,8 +130,18 @@ impl Args {
             )),
             false => None,
         };
+        // If the project cannot be read, the cook will say why.
+        let project = context.project_dir().ok().filter(|_| self.pak.is_none());
+        let project = project.and_then(|dir| Project::read(&dir));
+        let Project { name, psp, .. } = project.unwrap_or_default();
+        let mut eboot = programs::read_eboot(self.eboot.as_deref())?;
+        let name = psp.title.unwrap_or(name);
+        if !name.trim().is_empty() {
+            title::set(&mut eboot, &name);
+        }
         Ok(Plan {
-            eboot: programs::read_eboot(self.eboot.as_deref())?,
+            eboot,
+            usual_start: psp.start_map,
             start: self.start.clone(),
             stick: under(&stick, &ON_STICK)?,
             emulator,
@@ -140,8 +154,11 @@ impl Plan {
     fn start_in(&self, pak: &Path) -> anyhow::Result<Option<String>> {
         let start = || {
             let game = Game::open(&mut FileSource::open(pak)?)?;
-            let guest = Guest::new(game, self.start.as_deref())?;
-            anyhow::Ok(self.start.as_ref().map(|_| guest.position().0.to_owned()))
+            let usual = self.usual_start.as_ref();
+            let usual = usual.filter(|map| game.map_names().contains(map));
+            let start = self.start.as_ref().or(usual).map(String::as_str);
+            let guest = Guest::new(game, start)?;
+            anyhow::Ok(start.map(|_| guest.position().0.to_owned()))
         };
         start().with_context(|| cannot("play", &shown(pak)))
     }
