@@ -11,7 +11,7 @@ use crate::color::bind;
 use crate::cull::cull;
 use crate::fixture::Fixture;
 use crate::mesh::{Models, foresee, mesh};
-use crate::model::{Recipe, Voxels};
+use crate::model::{ModelRef, Recipe, Voxels};
 
 /// Takes maps through the stages, with a store for their bulk.
 #[derive(Default)]
@@ -98,7 +98,7 @@ fn meadow(corner: char) -> Fixture {
     rows.extend(vec![".".repeat(32); 13]);
     rows.push(format!("{corner}{}", ".".repeat(31)));
     let mut world = Fixture::new(&rows).ringed('b');
-    let cube = Arc::new(Recipe::Voxels(Voxels {
+    let cube = ModelRef::new(Recipe::Voxels(Voxels {
         size: [4; 3],
         scale: 1,
         palette: vec![[255, 0, 0]],
