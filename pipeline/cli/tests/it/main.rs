@@ -13,6 +13,7 @@ mod goldens;
 mod incremental;
 mod playing;
 mod project;
+mod props;
 mod psp;
 mod release;
 mod replay;
