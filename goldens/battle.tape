@@ -1,5 +1,5 @@
 # An arena through both lenses, steered, with a cry for each creature.
-goto COAST_ROAD 31 10
+goto COAST_ROAD 33 10
 wait 16
 battle CRABLET
 wait 40

@@ -16,8 +16,8 @@ hold d 18
 mark ledge-hop
 wait 20
 
-goto COAST_ROAD 32 7
-hold u 2
+goto COAST_ROAD 32 5
+hold d 2
 wait 6
 mark bush
 press a
