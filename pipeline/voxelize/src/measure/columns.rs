@@ -366,9 +366,17 @@ impl<'a> Piece<'a> {
             (spot.is_free(Class::Wall) && spot.is_pinned()).then_some(spot.tile)
         };
         tile(x).filter(|_| !site.is_outdoor())?;
-        // Bare wall repeats from tile to tile, which nothing that hangs on it does.
-        let bare = (x - SEARCH..x + SEARCH).filter(|&x| tile(x) == tile(x + 1));
-        super::site::commonest(bare.filter_map(tile))
+        // Bare wall is striped, or at least repeats from tile to tile, unlike what hangs on it.
+        let is_striped = |&tile: &u8| {
+            site.tileset
+                .tile(tile)
+                .iter()
+                .all(|row| *row == [row[0]; 8])
+        };
+        let along = x - SEARCH..x + SEARCH;
+        let striped = along.clone().filter_map(tile).filter(is_striped);
+        let repeating = along.filter(|&x| tile(x) == tile(x + 1)).filter_map(tile);
+        super::site::commonest(striped).or_else(|| super::site::commonest(repeating))
     }
 
     fn band_tile(&self, band: i32) -> u8 {

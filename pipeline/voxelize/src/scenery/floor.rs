@@ -21,13 +21,14 @@ impl Floor {
     }
 
     /// The same for a template's plot. That may be large and mostly bare, as under a lamp, so the
-    /// verge of a path will not do: it would repeat in stripes.
+    /// verge of a path will not do: it would lie in stripes. A field is told from
+    /// a verge by repeating from cell to cell in both directions.
     pub fn under_plot(site: &Site, plot: Rect) -> Self {
         let repeats = |x, y, [dx, dy]: [i32; 2]| {
             [site.tile(x - dx, y - dy), site.tile(x + dx, y + dy)].contains(&site.tile(x, y))
         };
         Self::voted(site, plot, |x, y| {
-            !site.is_outdoor() || repeats(x, y, [1, 0]) && repeats(x, y, [0, 1])
+            !site.is_outdoor() || repeats(x, y, [2, 0]) && repeats(x, y, [0, 2])
         })
     }
 

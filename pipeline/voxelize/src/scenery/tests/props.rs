@@ -1,6 +1,8 @@
 use vxcook_model::shapes::ShadeSet;
 
 use super::*;
+use crate::measure::Ground;
+use crate::scenery::Floor;
 
 const JAR: [&str; 8] = [
     "#.......", "..####..", ".#    #.", ".# .. #.", ".#    #.", ".#oooo#.", ".#oooo#.", "........",
@@ -181,4 +183,22 @@ fn a_prop_floats_only_where_no_land_touches_it() {
     room.shapes.scenery.prop_ground.clear();
     room.put(4, 6, sea);
     assert_eq!(found(&room), (-2, sea));
+}
+
+#[test]
+fn the_verge_of_a_path_is_not_laid_under_a_template() {
+    let mut room = Room::new();
+    room.tileset.outdoor = true;
+    for y in 0..SIDE {
+        room.put(3, y, GREY_FLOOR);
+        room.put(6, y, GREY_FLOOR);
+    }
+    let classified = classify(&room.map, &room.tileset, &room.shapes);
+    let site = Site::new(&room.map, &room.tileset, &room.shapes, &classified);
+    let plot = Rect::new(4, 4, 2, 4);
+    let floors = [Floor::around(&site, plot), Floor::under_plot(&site, plot)];
+    assert_eq!(
+        floors.map(|floor| floor.ground(4, 4)),
+        [GREY_FLOOR, WHITE_FLOOR].map(Ground::Tile)
+    );
 }
