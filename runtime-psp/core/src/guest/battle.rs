@@ -16,7 +16,7 @@ use crate::game::{Cell, Direction, Game, Map, Species};
 const SEARCH: i32 = 16;
 const RAISE_SPEED: i32 = 4;
 /// The first shows both pictures whole, which the rig's own zoom does not.
-const ZOOMS: [i32; 3] = [FRACTION_ONE * 5 / 8, FRACTION_ONE, FRACTION_ONE * 3 / 2];
+const ZOOMS: [i32; 3] = [FRACTION_ONE * 9 / 16, FRACTION_ONE, FRACTION_ONE * 3 / 2];
 /// High enough to see over the trees and walls between the eye and the arena.
 const FIRST_RAISE: i32 = FRACTION_ONE * 5 / 16;
 
