@@ -23,6 +23,8 @@ use super::vram::{self, Buffer, STRIDE};
 const POSITION_ONE: f32 = 32768.0;
 /// The middle of the engine's own space, which is 4096 pixels a side.
 const MIDDLE: i32 = 2048;
+/// The engine samples a pixel this far up and left of its centre, so the world is moved to match.
+const SAMPLE_OFFSET: f32 = 1.0 / 16.0;
 const NEAREST: i32 = 0xffff;
 const SWIZZLE_WIDTH: u16 = 16;
 const COLORS_PER_LOAD: usize = 8;
@@ -274,7 +276,9 @@ impl Painter<'_> {
             set_matrix(MatrixMode::Model, model);
         }
         if self.depth_bias.replace(depth_bias) != Some(depth_bias) {
-            let projection = self.list.camera.projection(depth_bias);
+            let mut projection = self.list.camera.projection(depth_bias);
+            projection[2][0] += SAMPLE_OFFSET / (SCREEN_WIDTH / 2) as f32;
+            projection[2][1] -= SAMPLE_OFFSET / (SCREEN_HEIGHT / 2) as f32;
             set_matrix(MatrixMode::Projection, projection);
         }
     }
