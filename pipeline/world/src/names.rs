@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
+use crate::text::composed;
+
 /// The name of a file without its folder and last extension.
 pub(crate) fn stem(path: &Path) -> String {
-    path.file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    composed(&path.file_stem().unwrap_or_default().to_string_lossy()).into_owned()
 }
 
 /// A file's last extension in lower case.
@@ -22,7 +21,7 @@ pub(crate) fn extension(path: &Path) -> String {
 pub(crate) fn constant(name: &str) -> String {
     let mut constant = String::with_capacity(name.len());
     let mut previous = ' ';
-    for letter in name.trim().chars() {
+    for letter in composed(name).trim().chars() {
         if previous.is_lowercase() && letter.is_uppercase() {
             constant.push('_');
         }

@@ -1,8 +1,10 @@
 //! Paths that were typed into a file, perhaps on another platform.
 
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 use crate::Files;
+use crate::text::composed;
 
 /// The path that `typed` means when seen from the folder `base`.
 ///
@@ -28,7 +30,7 @@ pub(crate) fn beside(files: &dyn Files, file: &Path, typed: &str) -> PathBuf {
     respell(files, join(file.parent().unwrap_or(Path::new("")), typed))
 }
 
-/// Repairs the letter case of a path that names nothing, as Windows and macOS would.
+/// Repairs the letter case and accents of a path that names nothing, as Windows and macOS would.
 pub(crate) fn respell(files: &dyn Files, path: PathBuf) -> PathBuf {
     const MAX_PARTS: usize = 64;
     let missing = files
@@ -40,8 +42,12 @@ pub(crate) fn respell(files: &dyn Files, path: PathBuf) -> PathBuf {
     }
 }
 
+fn folded(name: &OsStr) -> String {
+    composed(&name.to_string_lossy()).to_lowercase()
+}
+
 fn find_ignoring_case(files: &dyn Files, path: &Path) -> Option<PathBuf> {
-    let wanted = path.file_name()?.to_string_lossy().to_lowercase();
+    let wanted = folded(path.file_name()?);
     let mut folder = path.parent()?.to_owned();
     let entries = match files.list(&folder) {
         Ok(entries) => entries,
@@ -50,8 +56,6 @@ fn find_ignoring_case(files: &dyn Files, path: &Path) -> Option<PathBuf> {
             files.list(&folder).ok()?
         }
     };
-    let found = entries
-        .iter()
-        .find(|entry| entry.name.to_string_lossy().to_lowercase() == wanted)?;
+    let found = entries.iter().find(|entry| folded(&entry.name) == wanted)?;
     Some(folder.join(&found.name))
 }

@@ -120,7 +120,7 @@ pub(crate) fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>)
     let known: Vec<&str> = known.into_iter().collect();
     did_you_mean(typed, known.iter().copied()).unwrap_or_else(|| match known.len() {
         0 => "the project defines none".to_owned(),
-        ..=MAX_LISTED => format!("expected one of: {}", known.join(", ")),
+        1..=MAX_LISTED => format!("expected one of: {}", known.join(", ")),
         count => format!(
             "there are {count}, such as {}",
             known[..MAX_LISTED].join(", ")

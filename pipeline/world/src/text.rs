@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
 use vxcook_model::{Diagnostic, Place};
 
 /// Decodes UTF-8, or UTF-16 that starts with a byte order mark.
@@ -16,6 +17,14 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
                 Err(not_unicode().at(Lines::new(&good).place(good.len())))
             }
         },
+    }
+}
+
+/// Joins letters with their accents, which macOS keeps apart in names and pasted text.
+pub(crate) fn composed(text: &str) -> Cow<'_, str> {
+    match text.is_ascii() {
+        true => Cow::Borrowed(text),
+        false => Cow::Owned(text.nfc().collect()),
     }
 }
 

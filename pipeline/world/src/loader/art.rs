@@ -50,7 +50,7 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, memo: &mut ArtMemo, files: &
 }
 
 fn key_of(name: &str) -> String {
-    name.trim().to_lowercase()
+    crate::text::composed(name.trim()).to_lowercase()
 }
 
 fn compose(base: &Art, read: &Read) -> (Arc<Art>, Vec<Diagnostic>) {

@@ -25,6 +25,12 @@ use crate::{CartridgePaths, File, Files, files, names, pokered, sound};
 /// A file and what was made of it.
 pub(super) type Parsed<T> = (PathBuf, Arc<Outcome<T>>);
 type FileMemo<T> = Memo<PathBuf, Outcome<T>>;
+/// The cartridge's world with a source tree laid over it.
+type Tree = (World, Origins);
+/// A source tree's folder, and the cartridge under it.
+type TreeKey = (PathBuf, Same<Outcome<Imported>>);
+/// The sound files, and the cartridge's sound that they extend.
+type SoundKey = (Vec<PathBuf>, Option<Same<Sound>>);
 
 /// A cartridge, with what every load needs to know about it.
 pub(super) struct Imported {
@@ -44,8 +50,8 @@ pub(super) struct Readers {
 #[derive(Default)]
 struct BaseReaders {
     cartridge: Memo<CartridgePaths, Outcome<Imported>>,
-    tree: Memo<(PathBuf, Same<Outcome<Imported>>), Outcome<(World, Origins)>>,
-    sound: Memo<(Vec<PathBuf>, Option<Same<Sound>>), Outcome<Arc<Sound>>>,
+    tree: Memo<TreeKey, Outcome<Tree>>,
+    sound: Memo<SoundKey, Outcome<Arc<Sound>>>,
 }
 
 #[derive(Default)]
@@ -63,7 +69,7 @@ struct OwnReaders {
 /// Everything that one load has read.
 pub(super) struct Read {
     pub cartridge: Option<Arc<Outcome<Imported>>>,
-    tree: Option<Arc<Outcome<(World, Origins)>>>,
+    tree: Shared<Tree>,
     pub sound: Option<Arc<Outcome<Arc<Sound>>>>,
     pub profile: Option<Parsed<Profile>>,
     pub pack: Option<Parsed<Pack>>,
@@ -132,11 +138,7 @@ impl BaseReaders {
         sources: &Sources,
         layout: &Layout,
         files: &dyn Files,
-    ) -> (
-        Shared<Imported>,
-        Shared<(World, Origins)>,
-        Shared<Arc<Sound>>,
-    ) {
+    ) -> (Shared<Imported>, Shared<Tree>, Shared<Arc<Sound>>) {
         let cartridge = self
             .cartridge
             .one(sources.cartridge.clone(), files, |paths, files| {

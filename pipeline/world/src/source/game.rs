@@ -150,6 +150,7 @@ fn glyph(game: &mut GameFile, entry: &Setting, report: &mut Report) {
     if entry.key.is_empty() {
         report.add(Diagnostic::error("a glyph needs the text that it draws").at(entry.place));
     } else if let Some(tile) = entry.number(0x60..=0xff, report) {
-        game.charmap.push((entry.key.clone(), tile));
+        game.charmap
+            .push((crate::text::composed(&entry.key).into(), tile));
     }
 }

@@ -47,7 +47,9 @@ pub(super) fn lift(map: &mut Map) -> BTreeMap<String, String> {
 
 /// Wraps words to the box. A line break starts a line, and a blank line a page.
 pub(super) fn lay_out(typed: &str) -> String {
-    let typed = typed.trim().replace("\r\n", "\n").replace(NEW_PAGE, "\n\n");
+    let typed = crate::text::composed(typed.trim())
+        .replace("\r\n", "\n")
+        .replace(NEW_PAGE, "\n\n");
     let mut text = String::new();
     let mut lines_on_page = 0;
     for paragraph in typed.split([NEXT_LINE, SCROLL]) {

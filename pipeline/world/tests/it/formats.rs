@@ -200,6 +200,28 @@ fn byte_order_marks_line_ends_and_names() {
 }
 
 #[test]
+fn accents_read_alike_whether_joined_or_apart() {
+    let [joined, apart] = ["é", "e\u{301}"].map(|e| {
+        let project = Project::ejected();
+        project.rename("pier.gb", "e\u{301}.gb");
+        let settings = project
+            .text("vxcook.toml")
+            .replace("pier.gb", &format!("{e}.gb"));
+        project.write("vxcook.toml", settings);
+        project.write(
+            &format!("maps/Caf{e}.tmj"),
+            project.read("maps/NET_SHED.tmj"),
+        );
+        project.write(
+            "game.toml",
+            format!("[text]\nTEXT_PIER_SIGN = 'CAF{e}'\n[charmap]\n'{e}' = 0xba"),
+        );
+        project.world()
+    });
+    assert!(joined.maps.contains_key("CAFÉ") && joined == apart);
+}
+
+#[test]
 fn editors_litter_is_passed_over() {
     same(|project, _| {
         for name in [

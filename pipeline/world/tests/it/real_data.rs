@@ -124,6 +124,17 @@ fn files_saved_by_tiled_read_alike() {
 }
 
 #[test]
+#[ignore = "needs `tiled` and the VOXELMON_ variables"]
+fn all_of_red_saved_by_tiled_reads_alike() {
+    let project = red();
+    let world = project.world();
+    project.eject(everything(&world)).unwrap();
+    resave_all(&project, "tmj", "tmx", &[]);
+    resave_all(&project, "tsj", "tsx", &[]);
+    project.assert_gives(&world, "as XML");
+}
+
+#[test]
 #[ignore = "needs `tiled`"]
 fn the_demo_saved_by_tiled_reads_alike() {
     let project = Project::demo();
