@@ -70,7 +70,7 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
     let say = |line: &str| report::say(format_args!("{}", report::printable(line)));
     match ejected.written.len() {
         0 => say("Nothing to write"),
-        ..=MOST_LISTED => {
+        1..=MOST_LISTED => {
             for path in &ejected.written {
                 say(&format!(
                     "Wrote {}",
