@@ -33,13 +33,10 @@ pub struct Args {
 /// Runs the command.
 pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
     let import = decode(&paths(context, &args)?).map_err(|error| shown(&[error]))?;
-    // Outside a project, the output goes under the current folder.
-    let out = args.out.unwrap_or_else(|| {
-        context
-            .output_dir()
-            .unwrap_or_default()
-            .join("dist/voxelmon/gen")
-    });
+    let out = match args.out {
+        Some(out) => out,
+        None => context.output_dir_or_here()?.join("dist/voxelmon/gen"),
+    };
     import
         .write(&out)
         .with_context(|| format!("cannot write to {}", out.display()))?;

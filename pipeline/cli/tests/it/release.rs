@@ -121,6 +121,19 @@ fn the_pak_never_replaces_a_source() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_in_a_project_cannot_redirect_its_output() {
+    for link in ["dist", "dist/voxelmon", ".vxcook/cache/v1/packs"] {
+        let project = Project::demo();
+        let elsewhere = tempfile::tempdir().unwrap();
+        fs::create_dir_all(project.path(link).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(elsewhere.path(), project.path(link)).unwrap();
+        assert_says(&project.refusal(&["cook"]), &[link, "is a link"]);
+        assert_eq!(fs::read_dir(elsewhere.path()).unwrap().count(), 0);
+    }
+}
+
 #[cfg(feature = "remote")]
 mod remote {
     use std::net::{SocketAddr, TcpListener, TcpStream};

@@ -113,7 +113,10 @@ impl Args {
         if let Some(out) = &self.out {
             options.out = std::path::absolute(out).context("--out names no file")?;
         }
-        options.cache = Some(context.cache_dir(self.cache.as_deref())?).filter(|_| !self.no_cache);
+        if let Some(cache) = &self.cache {
+            options.cache = Some(context.cache_dir(Some(cache))?);
+        }
+        options.cache.take_if(|_| self.no_cache);
         options.maps = self.maps.as_ref().map(|maps| {
             let names = maps
                 .iter()

@@ -115,9 +115,9 @@ impl Args {
     /// Finds what is missing before a cook is spent on it.
     fn plan(&self, context: &Context) -> anyhow::Result<Plan> {
         // A pak that is handed over needs no project around it.
-        let home = match context.output_dir() {
-            Err(_) if self.pak.is_some() => PathBuf::new(),
-            home => home?,
+        let home = match self.pak {
+            Some(_) => context.output_dir_or_here()?,
+            None => context.output_dir()?,
         };
         let stick = self.out.clone().unwrap_or_else(|| home.join("dist"));
         let under = |base: &Path, parts: &[&str]| {
