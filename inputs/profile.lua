@@ -1,5 +1,15 @@
 -- What shape each tile takes. Tile ids count from 0 across tilesets/tiles_*.png, 16 to a row.
 -- `vxcook explain MAP X,Y` names the rule that shaped a place.
+
+local LAMP = {
+  { kind = "box", x = { 7, 8 }, rows = { 4, 5 }, z = 23, depth = 2 },
+  { kind = "box", x = { 5, 10 }, rows = { 6, 6 }, z = 21, depth = 6 },
+  { kind = "box", x = { 4, 11 }, rows = { 7, 7 }, z = 20, depth = 8 },
+  { kind = "box", x = { 5, 10 }, rows = { 8, 13 }, z = 21, depth = 6 },
+  { kind = "box", x = { 7, 8 }, rows = { 14, 27 }, z = 23, depth = 2 },
+  { kind = "box", x = { 6, 9 }, rows = { 28, 31 }, z = 22, depth = 4 },
+}
+
 return {
   tilesets = {
     COAST = {
@@ -11,14 +21,14 @@ return {
       },
       cliff = { 34, 35, 36, 37, 38, 50, 51 },
       cylinder = { 48, 49, 64, 65, 66, 67, 82, 83 }, -- bushes and boulders
-      fence = { 119 }, -- the quay wall
+      fence = { 119 }, -- the flower box on the quay
       flower = { 22, 23 },
       ledge = { 28 },
       post = { 47 }, -- bollards
       prop = { 80, 81, 96, 97 }, -- the bush that can be cut
       relief = { 120 }, -- starfish
       sign = { 117, 118, 133, 134 }, -- crates
-      signpost = { 46, 98, 99, 114, 115 }, -- signs and picket fences
+      signpost = { 46, 98, 99, 114, 115, 229, 230, 231, 232 }, -- signs and picket fences
       tree = { 116 }, -- hedges
       wall = { 39, 42, 43, 44, 45 }, -- low banks
       heights = { water = -2, tree = 8, fence = 6, sign = 10, relief = 1, can = 11 },
@@ -28,7 +38,10 @@ return {
       can_well = 2,
       can_taper = 1,
       -- Which shades are background around these props.
-      prop_bg = { { tiles = { 46 }, shades = { "dark" } } },
+      prop_bg = {
+        { tiles = { 46 }, shades = { "dark" } },
+        { tiles = { 47 }, shades = { "white" } },
+      },
       -- The ground to lay under each prop, such as the shade under a tree.
       prop_ground = {
         [22] = 0, [23] = 0, [46] = 0, [47] = 26, [48] = 0, [49] = 0, [52] = 30, [53] = 29,
@@ -37,12 +50,14 @@ return {
         [69] = 29, [70] = 29, [71] = 29, [72] = 29, [73] = 29, [74] = 29, [75] = 29,
         [76] = 29, [77] = 29, [78] = 29, [79] = 29, [80] = 0, [81] = 0, [82] = 4, [83] = 4,
         [84] = 29, [85] = 29, [86] = 29, [87] = 29, [88] = 29, [89] = 29, [90] = 29,
-        [91] = 29, [92] = 29, [93] = 29, [94] = 29, [95] = 29, [96] = 0, [97] = 0, [100] = 32,
+        [91] = 29, [92] = 29, [93] = 29, [94] = 29, [95] = 29, [96] = 0, [97] = 0,
+        [98] = 0, [99] = 0, [100] = 32, [114] = 0, [115] = 0,
         [101] = 29, [102] = 29, [103] = 33, [104] = 32, [105] = 29, [106] = 29, [107] = 33,
         [108] = 32, [109] = 29, [110] = 29, [111] = 33, [112] = 24, [113] = 25, [120] = 4,
         [128] = 40, [129] = 41, [207] = 15, [210] = 15, [211] = 15, [212] = 15, [213] = 15,
         [214] = 15, [215] = 15, [216] = 15, [217] = 15, [218] = 15, [219] = 15, [220] = 15,
-        [221] = 15, [222] = 15, [223] = 15, [226] = 15,
+        [221] = 15, [222] = 15, [223] = 15, [226] = 15, [233] = 0, [234] = 0, [235] = 0,
+        [236] = 0, [237] = 0, [238] = 0, [239] = 0, [240] = 0,
       },
     },
     FOREST = {
@@ -101,6 +116,7 @@ return {
       can_cap = 8,
       can_base = 2,
       can_height = 10,
+      bookcase_backfill = "above",
       -- The lifebuoy and the clock, lifted off the wall.
       mounted = {
         {
@@ -216,8 +232,8 @@ return {
         },
         roofRows = 16,
         roofCycle = { 12, 15 },
-        slab = 3,
-        frontEave = 3,
+        slab = 2,
+        frontEave = 2,
       },
       {
         id = "lodge",
@@ -231,8 +247,8 @@ return {
         },
         roofRows = 16,
         roofCycle = { 12, 15 },
-        slab = 3,
-        frontEave = 3,
+        slab = 2,
+        frontEave = 2,
       },
       {
         id = "thatched_cottage",
@@ -246,8 +262,8 @@ return {
         },
         roofRows = 16,
         roofCycle = { 12, 15 },
-        slab = 3,
-        frontEave = 3,
+        slab = 2,
+        frontEave = 2,
       },
       {
         id = "workshop",
@@ -261,8 +277,8 @@ return {
         },
         roofRows = 16,
         roofCycle = { 12, 15 },
-        slab = 3,
-        frontEave = 3,
+        slab = 2,
+        frontEave = 2,
         ledge = { 28, 31 },
       },
       {
@@ -279,8 +295,8 @@ return {
         },
         roofRows = 24,
         roofCycle = { 16, 23 },
-        slab = 3,
-        frontEave = 3,
+        slab = 2,
+        frontEave = 2,
       },
       {
         id = "lamp",
@@ -292,14 +308,20 @@ return {
         },
         seal = "nswe",
         panes = false,
-        parts = {
-          { kind = "box", x = { 7, 8 }, rows = { 4, 5 }, z = 23, depth = 2 },
-          { kind = "box", x = { 5, 10 }, rows = { 6, 6 }, z = 21, depth = 6 },
-          { kind = "box", x = { 4, 11 }, rows = { 7, 7 }, z = 20, depth = 8 },
-          { kind = "box", x = { 5, 10 }, rows = { 8, 13 }, z = 21, depth = 6 },
-          { kind = "box", x = { 7, 8 }, rows = { 14, 27 }, z = 23, depth = 2 },
-          { kind = "box", x = { 6, 9 }, rows = { 28, 31 }, z = 22, depth = 4 },
+        parts = LAMP,
+      },
+      -- The same lamp, with tiles of its own so that `prop_ground` can lay grass under it.
+      {
+        id = "garden_lamp",
+        tiles = {
+          { 233, 234 },
+          { 235, 236 },
+          { 237, 238 },
+          { 239, 240 },
         },
+        seal = "nswe",
+        panes = false,
+        parts = LAMP,
       },
       {
         id = "lighthouse",
@@ -307,8 +329,6 @@ return {
           { 155, 173, 175, 155 },
           { 162, 178, 180, 162 },
           { 182, 183, 183, 191 },
-          { 155, 194, 194, 155 },
-          { 185, 195, 196, 185 },
         },
         tiles = {
           { 197, 194, 194, 198 },
@@ -333,18 +353,18 @@ return {
           { kind = "box", x = { 5, 26 }, rows = { 16, 18 }, z = 9, depth = 14 },
           { kind = "box", x = { 7, 24 }, rows = { 16, 18 }, z = 7, depth = 18 },
           { kind = "box", x = { 9, 22 }, rows = { 16, 18 }, z = 5, depth = 22 },
-          { kind = "box", x = { 8, 23 }, rows = { 19, 31 }, z = 11, depth = 10 },
-          { kind = "box", x = { 9, 22 }, rows = { 19, 31 }, z = 9, depth = 14 },
-          { kind = "box", x = { 11, 20 }, rows = { 19, 31 }, z = 8, depth = 16 },
-          { kind = "box", x = { 7, 24 }, rows = { 32, 47 }, z = 10, depth = 12 },
-          { kind = "box", x = { 8, 23 }, rows = { 32, 47 }, z = 8, depth = 16 },
-          { kind = "box", x = { 10, 21 }, rows = { 32, 47 }, z = 7, depth = 18 },
-          { kind = "box", x = { 6, 25 }, rows = { 48, 63 }, z = 10, depth = 12 },
-          { kind = "box", x = { 8, 23 }, rows = { 48, 63 }, z = 8, depth = 16 },
-          { kind = "box", x = { 10, 21 }, rows = { 48, 63 }, z = 6, depth = 20 },
-          { kind = "box", x = { 4, 27 }, rows = { 64, 71 }, z = 8, depth = 16 },
-          { kind = "box", x = { 6, 25 }, rows = { 64, 71 }, z = 6, depth = 20 },
-          { kind = "box", x = { 8, 23 }, rows = { 64, 71 }, z = 4, depth = 24 },
+          { kind = "box", x = { 8, 23 }, rows = { 19, 23 }, z = 11, depth = 10 },
+          { kind = "box", x = { 9, 22 }, rows = { 19, 23 }, z = 9, depth = 14 },
+          { kind = "box", x = { 11, 20 }, rows = { 19, 23 }, z = 8, depth = 16 },
+          { kind = "box", x = { 7, 24 }, rows = { 24, 39 }, z = 10, depth = 12 },
+          { kind = "box", x = { 8, 23 }, rows = { 24, 39 }, z = 8, depth = 16 },
+          { kind = "box", x = { 10, 21 }, rows = { 24, 39 }, z = 7, depth = 18 },
+          { kind = "box", x = { 6, 25 }, rows = { 40, 47 }, z = 10, depth = 12 },
+          { kind = "box", x = { 8, 23 }, rows = { 40, 47 }, z = 8, depth = 16 },
+          { kind = "box", x = { 10, 21 }, rows = { 40, 47 }, z = 6, depth = 20 },
+          { kind = "box", x = { 4, 27 }, rows = { 48, 55 }, z = 8, depth = 16 },
+          { kind = "box", x = { 6, 25 }, rows = { 48, 55 }, z = 6, depth = 20 },
+          { kind = "box", x = { 8, 23 }, rows = { 48, 55 }, z = 4, depth = 24 },
         },
       },
       {
@@ -360,7 +380,7 @@ return {
         seal = "nswe",
         panes = false,
         parts = {
-          { kind = "box", x = { 15, 16 }, rows = { 0, 27 }, z = 7, depth = 2 },
+          { kind = "box", x = { 15, 15 }, rows = { 0, 26 }, z = 7, depth = 2 },
           { kind = "box", x = { 13, 14 }, rows = { 2, 3 }, z = 7, depth = 1 },
           { kind = "box", x = { 12, 14 }, rows = { 4, 5 }, z = 7, depth = 1 },
           { kind = "box", x = { 11, 14 }, rows = { 6, 7 }, z = 7, depth = 1 },
@@ -372,20 +392,32 @@ return {
           { kind = "box", x = { 5, 14 }, rows = { 18, 19 }, z = 7, depth = 1 },
           { kind = "box", x = { 4, 14 }, rows = { 20, 21 }, z = 7, depth = 1 },
           { kind = "box", x = { 3, 14 }, rows = { 22, 23 }, z = 7, depth = 1 },
-          { kind = "box", x = { 18, 18 }, rows = { 8, 9 }, z = 7, depth = 1 },
-          { kind = "box", x = { 18, 19 }, rows = { 10, 11 }, z = 7, depth = 1 },
-          { kind = "box", x = { 18, 21 }, rows = { 12, 13 }, z = 7, depth = 1 },
-          { kind = "box", x = { 18, 22 }, rows = { 14, 15 }, z = 7, depth = 1 },
-          { kind = "box", x = { 18, 23 }, rows = { 16, 17 }, z = 7, depth = 1 },
-          { kind = "box", x = { 18, 24 }, rows = { 18, 19 }, z = 7, depth = 1 },
-          { kind = "box", x = { 18, 26 }, rows = { 20, 21 }, z = 7, depth = 1 },
-          { kind = "box", x = { 18, 27 }, rows = { 22, 23 }, z = 7, depth = 1 },
-          { kind = "box", x = { 3, 23 }, rows = { 28, 31 }, z = 2, depth = 12 },
-          { kind = "box", x = { 2, 26 }, rows = { 28, 31 }, z = 4, depth = 8 },
-          { kind = "box", x = { 2, 29 }, rows = { 28, 30 }, z = 6, depth = 4 },
-          { kind = "box", x = { 1, 24 }, rows = { 26, 27 }, z = 1, depth = 14 },
-          { kind = "box", x = { 0, 28 }, rows = { 26, 27 }, z = 3, depth = 10 },
-          { kind = "box", x = { 0, 31 }, rows = { 26, 27 }, z = 6, depth = 4 },
+          { kind = "box", x = { 16, 17 }, rows = { 8, 9 }, z = 7, depth = 1 },
+          { kind = "box", x = { 16, 18 }, rows = { 10, 11 }, z = 7, depth = 1 },
+          { kind = "box", x = { 16, 20 }, rows = { 12, 13 }, z = 7, depth = 1 },
+          { kind = "box", x = { 16, 21 }, rows = { 14, 15 }, z = 7, depth = 1 },
+          { kind = "box", x = { 16, 22 }, rows = { 16, 17 }, z = 7, depth = 1 },
+          { kind = "box", x = { 16, 23 }, rows = { 18, 19 }, z = 7, depth = 1 },
+          { kind = "box", x = { 16, 25 }, rows = { 20, 21 }, z = 7, depth = 1 },
+          { kind = "box", x = { 16, 26 }, rows = { 22, 23 }, z = 7, depth = 1 },
+          -- The boom and the pennant.
+          { kind = "box", x = { 3, 14 }, rows = { 24, 24 }, z = 7, depth = 1 },
+          { kind = "box", x = { 16, 19 }, rows = { 0, 1 }, z = 7, depth = 1 },
+          -- The hull and its deck.
+          { kind = "box", x = { 3, 22 }, rows = { 30, 31 }, z = 3, depth = 10 },
+          { kind = "box", x = { 3, 27 }, rows = { 30, 31 }, z = 6, depth = 4 },
+          { kind = "box", x = { 1, 22 }, rows = { 27, 29 }, z = 2, depth = 12 },
+          { kind = "box", x = { 1, 26 }, rows = { 27, 29 }, z = 4, depth = 8 },
+          { kind = "box", x = { 1, 30 }, rows = { 27, 29 }, z = 6, depth = 4 },
+          -- The rail around it.
+          { kind = "box", x = { 1, 1 }, rows = { 26, 27 }, z = 2, depth = 12 },
+          { kind = "box", x = { 1, 22 }, rows = { 26, 27 }, z = 2, depth = 1 },
+          { kind = "box", x = { 1, 22 }, rows = { 26, 27 }, z = 13, depth = 1 },
+          { kind = "box", x = { 22, 22 }, rows = { 26, 27 }, z = 2, depth = 3 },
+          { kind = "box", x = { 22, 22 }, rows = { 26, 27 }, z = 11, depth = 3 },
+          { kind = "box", x = { 22, 26 }, rows = { 26, 27 }, z = 4, depth = 1 },
+          { kind = "box", x = { 22, 26 }, rows = { 26, 27 }, z = 11, depth = 1 },
+          { kind = "box", x = { 26, 30 }, rows = { 26, 27 }, z = 5, depth = 6 },
         },
       },
     },
