@@ -43,7 +43,7 @@ impl Generator for Rock {
     }
 
     fn version(&self) -> &str {
-        "1.0.0"
+        "1.0.1"
     }
 
     fn description(&self) -> &str {
@@ -90,6 +90,8 @@ impl Generator for Rock {
         }
         let reach = size.times(vec3(0.7, 1.4, 0.7)) + Vec3::ONE * (size.x * 0.3 + 2.0);
         let mut entity = render(self, context, reach, |canvas| {
+            // Weathering can take all of a small stone, and must leave this.
+            canvas.fill(vec3(-1.0, 0.0, -1.0), Vec3::ONE, MID);
             stones.iter().for_each(|stone| stone.draw(canvas, &surface));
         });
         entity.recolor(CRACK, STONES.get(params.choice("look.stone")));

@@ -174,6 +174,24 @@ fn damaged_codes_are_refused_or_read_but_never_panic() {
 }
 
 #[test]
+fn the_smallest_rock_never_weathers_away() {
+    let mut request = rock();
+    for (path, value) in [
+        ("shape.width", 6.0),
+        ("shape.height", 0.3),
+        ("shape.depth", 0.5),
+        ("shape.stones", 0.0),
+        ("shape.angular", 1.0),
+        ("look.strata", 1.0),
+    ] {
+        request.set(path, value).unwrap();
+    }
+    for seed in 0..400 {
+        assert!(request.with_seed(seed).build().unwrap().voxels() >= 4);
+    }
+}
+
+#[test]
 fn a_broken_generator_is_an_error() {
     let registry = Stub {
         tamper: |entity, _, _| entity.cells[0] = 9,
