@@ -115,14 +115,16 @@ impl Generated {
     }
 }
 
-/// What the psp rung draws: voxels of 2 px. Blades and twigs would vanish in those, and flat walls
-/// would lose their windows for a small saving, so such models only lose their occlusion.
+/// What the psp rung draws: voxels of 2 px. Blades and twigs would vanish or swell in those, and
+/// flat walls would lose their windows for a small saving, so such models only lose their occlusion.
 fn coarse(solid: &Generated) -> Vec<Face> {
     let (whole, halved) = (Level::of(solid, 1), Level::of(solid, 2));
     let voxels = || places(solid.origin, solid.size).filter(|&at| solid.get(at) != AIR);
     let is_lost = |at: &[i32; 3]| halved.blocks.get(at.map(|at| at.div_euclid(2))) == AIR;
     let flat = whole.faces(Shading::Flat);
-    let is_thin = voxels().filter(is_lost).count() * 8 > voxels().count();
+    let (volume, blocks) = (voxels().count(), halved.blocks.cells.iter());
+    let has_swollen = blocks.filter(|&&block| block != AIR).count() * 8 > volume * 2;
+    let is_thin = has_swollen || voxels().filter(is_lost).count() * 8 > volume;
     let is_walled = flat.len() * 5
         < Facing::ALL
             .iter()
