@@ -110,7 +110,18 @@ fn project() -> Value {
             ],
         ),
         class("Pin", "#ff3fb0dc", &[choice("shape", "Shape", "")]),
-        class("Prop", "#ff58a552", &[text("generator"), int("seed", 0)]),
+        class(
+            "Prop",
+            "#ff58a552",
+            &[
+                text("code"),
+                text("generator"),
+                int("seed", 0),
+                json!({ "name": "solid", "type": "bool", "value": false }),
+                int("spacing", 0),
+                int("turns", 0),
+            ],
+        ),
     ];
     for (kind, id) in types.iter_mut().zip(1..) {
         kind["id"] = json!(id);
