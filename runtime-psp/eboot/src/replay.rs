@@ -20,7 +20,9 @@ pub fn run(name: &str, session: &mut Session, graphics: &mut Graphics) -> ! {
     let sound = play(name, session, graphics)
         .unwrap_or_else(|error| screen::fail(format_args!("{name}: {error}")));
     let (peak, size) = (heap::peak(), heap::size());
-    report::line(format_args!("end heap_peak={peak} heap={size} sound_us={sound}"));
+    report::line(format_args!(
+        "end heap_peak={peak} heap={size} sound_us={sound}"
+    ));
     screen::wait_for_home()
 }
 
