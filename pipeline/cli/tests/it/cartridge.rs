@@ -94,6 +94,15 @@ fn a_truncated_rom_is_named() {
 }
 
 #[test]
+fn a_broken_link_in_a_tree_names_the_assembly_file() {
+    for file in ["data/maps/objects/Cove.asm", "data/maps/headers/Cove.asm"] {
+        let project = with_tree();
+        project.write(file, project.text(file).replace("BAY", "BAYS"));
+        assert_says(&project.refusal(&["cook"]), &["unknown map `BAYS`", file]);
+    }
+}
+
+#[test]
 fn the_watcher_follows_every_kind_of_file_in_a_tree() {
     let project = with_tree();
     let watcher = Watcher::start(&project, &[]);
