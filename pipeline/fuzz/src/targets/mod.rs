@@ -6,6 +6,7 @@
 mod cartridge;
 mod project;
 mod runtime;
+mod share_code;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -31,6 +32,7 @@ pub static ALL: &[Target] = &[
     Target::new("project", project::demo, project::settings_seeds),
     Target::new("rom", cartridge::rom, cartridge::rom_seeds),
     Target::new("rom_file", cartridge::rom_file, Vec::new),
+    Target::new("share_code", share_code::run, share_code::seeds),
     Target::new("sound", project::sound, project::sound_seeds),
     Target::new("symbols", cartridge::symbols, cartridge::symbols_seeds),
     Target::new("tape", runtime::tape, Vec::new),
