@@ -10,6 +10,9 @@ pub type Rgb = [u8; 3];
 /// A colour for each shade, lightest first.
 pub type Palette = [Rgb; 4];
 
+/// The shades of art that has no colours.
+pub const GREYS: Palette = [[0xff; 3], [0xaa; 3], [0x55; 3], [0; 3]];
+
 /// Every colour of a world.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Colors {

@@ -15,10 +15,10 @@ mod tileset;
 mod world;
 
 pub use art::{Art, Bitmap, SpeciesPictures, UiSheet};
-pub use color::{ColorPack, Colors, MapColors, Palette, Rgb, TilesetColors};
+pub use color::{ColorPack, Colors, GREYS, MapColors, Palette, Rgb, TilesetColors};
 pub use diagnostic::{Diagnostic, Place, Severity, did_you_mean};
 pub use digest::Digest;
 pub use map::{Connection, Direction, Map, MapPins, Object, Ring, Sign, Warp};
 pub use prop::{Prop, PropValue, Scatter};
-pub use tileset::{Block, Tile, TileAnimation, Tileset};
+pub use tileset::{BLOCK_SIDE, Block, TILE_SIDE, Tile, TileAnimation, Tileset};
 pub use world::{Game, Origins, Sound, Start, World};

@@ -3,14 +3,21 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
+use vxcook_spec::{BLOCK_TILES, TILE_PX, animation};
 
 use crate::Ring;
 
+/// Pixels along a side of a [`Tile`].
+pub const TILE_SIDE: usize = TILE_PX as usize;
+
+/// Tiles along a side of a [`Block`].
+pub const BLOCK_SIDE: usize = BLOCK_TILES as usize;
+
 /// An 8×8 tile as rows of shades: 0 is the lightest, 3 the darkest.
-pub type Tile = [[u8; 8]; 8];
+pub type Tile = [[u8; TILE_SIDE]; TILE_SIDE];
 
 /// The tile ids of a 4×4 block, row by row.
-pub type Block = [u8; 16];
+pub type Block = [u8; BLOCK_SIDE * BLOCK_SIDE];
 
 /// One tileset. Tilesets that share a sheet each hold a copy of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -53,10 +60,16 @@ pub struct Tileset {
 impl Tileset {
     /// Tiles in a row of a sheet.
     pub const SHEET_COLUMNS: usize = 16;
+    /// How many tile ids there are.
+    pub const MAX_TILES: usize = 256;
+    /// How many block ids there are.
+    pub const MAX_BLOCKS: usize = 256;
 
     /// A tile's art. An id beyond the sheet is blank.
     pub fn tile(&self, id: u8) -> &Tile {
-        self.tiles.get(usize::from(id)).unwrap_or(&[[0; 8]; 8])
+        self.tiles
+            .get(usize::from(id))
+            .unwrap_or(&[[0; TILE_SIDE]; TILE_SIDE])
     }
 }
 
@@ -66,16 +79,15 @@ pub struct TileAnimation {
     /// The tile that it replaces.
     pub tile: u8,
     /// Its art at each step.
-    pub frames: [Tile; 8],
+    pub frames: [Tile; animation::FRAMES],
 }
 
 impl TileAnimation {
     /// Water: the art sways east and back.
     pub fn ripple(tile: u8, art: &Tile) -> Self {
-        const SHIFTS: [usize; 8] = [1, 2, 3, 2, 1, 0, 7, 0];
-        let frames = SHIFTS.map(|shift| {
+        let frames = animation::WATER_SHIFTS.map(|shift| {
             art.map(|mut row| {
-                row.rotate_right(shift);
+                row.rotate_right(shift.into());
                 row
             })
         });
@@ -84,8 +96,7 @@ impl TileAnimation {
 
     /// A flower: three drawings take turns.
     pub fn sway(tile: u8, drawings: &[Tile; 3]) -> Self {
-        const TURNS: [usize; 8] = [0, 1, 2, 0, 0, 1, 2, 0];
-        let frames = TURNS.map(|turn| drawings[turn]);
+        let frames = animation::FLOWER_FRAMES.map(|number| drawings[usize::from(number) - 1]);
         Self { tile, frames }
     }
 }

@@ -5,6 +5,7 @@ pub mod color_pack;
 pub mod data;
 pub mod eject;
 mod files;
+mod hex;
 mod loader;
 mod names;
 mod paths;

@@ -4,16 +4,14 @@ use std::collections::BTreeSet;
 use std::io::Cursor;
 use std::path::Path;
 
-use vxcook_model::{Bitmap, Diagnostic, Palette, Place, Rgb, Tile};
+use vxcook_model::{Bitmap, Diagnostic, Palette, Place, Rgb, TILE_SIDE, Tile};
+use vxcook_spec::pak::MAX_PAGE_SIDE;
 
 use crate::report::Report;
-use crate::{Files, files};
+use crate::{Files, files, hex};
 
 /// The longest side of a picture, which is the PSP's largest texture.
-const MAX_SIDE: u32 = 512;
-
-/// The grey of each shade.
-pub(crate) const GREYS: Palette = [[0xff; 3], [0xaa; 3], [0x55; 3], [0; 3]];
+const MAX_SIDE: u32 = MAX_PAGE_SIDE as u32;
 
 /// The usual rendering of the first Game Boy's screen, whose two lighter greens are close.
 const SCREEN_GREENS: Palette = [
@@ -79,7 +77,7 @@ impl Picture {
 
     /// Drops the magenta rows below a tile sheet.
     pub fn without_padding(mut self) -> Self {
-        let band = self.width * 8;
+        let band = self.width * TILE_SIDE;
         while self.pixels.len() > band
             && self.pixels[self.pixels.len() - band..]
                 .iter()
@@ -137,7 +135,7 @@ impl Picture {
             .iter()
             .position(|&pixel| pixel == Some(rare))
             .unwrap_or(0);
-        Diagnostic::warning(format!("the colours {} and {} become the same shade", hex(rare), hex(usual)))
+        Diagnostic::warning(format!("the colours {} and {} become the same shade", hex::format(rare), hex::format(usual)))
             .at(Place::Pixel((at % self.width) as i32, (at / self.width) as i32))
             .hint("art has four shades: draw with #ffffff, #aaaaaa, #555555 and #000000, and colour it in colors.toml")
     }
@@ -149,10 +147,6 @@ fn lightness([red, green, blue]: Rgb) -> u32 {
 
 fn quarter(color: Rgb) -> u8 {
     3 - (lightness(color) / 64) as u8
-}
-
-fn hex([red, green, blue]: Rgb) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 /// The 8×8 tile whose top-left pixel is at `x`, `y`. Transparent pixels are the lightest shade.

@@ -276,6 +276,10 @@ pub mod audio {
     pub const FRAME_TICKS: u32 = 256;
     /// The sound chip's clock, in hertz.
     pub const CHIP_CLOCK: u32 = 4194304;
+    /// How far below 2048 the frequency register is for C to B in the lowest octave.
+    pub const NOTE_PERIODS: [i32; 12] = [2004, 1891, 1785, 1685, 1590, 1501, 1417, 1337, 1262, 1192, 1125, 1062];
+    /// Samples a second, unless a host asks for another rate.
+    pub const DEFAULT_RATE: u32 = 44100;
     /// The tempo of a plain effect.
     pub const SFX_TEMPO: i32 = 128;
     /// Steps of a fade.

@@ -11,6 +11,7 @@ use vxcook_core::game::Game;
 use vxcook_core::guest::{Guest, Tape};
 use vxcook_desktop::{Audience, Hashes, Picture, Trace, WavFile};
 use vxcook_spec::Quality;
+use vxcook_spec::audio::DEFAULT_RATE;
 
 const MAX_TEXT_BYTES: u64 = 64 << 20;
 
@@ -37,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     wav: Option<PathBuf>,
     /// The sound's sample rate
-    #[arg(long, value_name = "HZ", default_value_t = 44_100, value_parser = clap::value_parser!(u32).range(1_000..=192_000))]
+    #[arg(long, value_name = "HZ", default_value_t = DEFAULT_RATE, value_parser = clap::value_parser!(u32).range(1_000..=192_000))]
     rate: u32,
     /// Write the ops that were played here, as a trace
     #[arg(long, value_name = "FILE")]

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 use vxcook_model::{Map, Object};
+use vxcook_spec::CELL_PX;
 
 use super::json::{self, properties};
+use super::tileset::BLOCK;
 use crate::source::map::CONNECTIONS;
-
-const CELL: i32 = 16;
 
 /// A map's pin file that pins nothing yet.
 pub(super) const PINS: &str = r#"{
@@ -22,7 +22,7 @@ pub(super) fn tmj(map: &Map) -> String {
     let source = format!("../tilesets/blocks_{}.tsj", map.tileset);
     let mut root = json::map(
         "Gen1Map",
-        ([map.width, map.height].map(usize::from), 32),
+        ([map.width, map.height].map(usize::from), BLOCK),
         json!({ "firstgid": 1, "source": source }),
         ("blocks", map.blocks.iter().copied().map(Some)),
     );
@@ -41,8 +41,8 @@ pub(super) fn tmj(map: &Map) -> String {
     let mut object = |class: &str, name: &str, [x, y]: [i32; 2], properties: Value| {
         last_id += 1;
         json!({
-            "id": last_id, "name": name, "type": class, "x": x * CELL, "y": y * CELL,
-            "width": CELL, "height": CELL, "rotation": 0, "visible": true, "properties": properties,
+            "id": last_id, "name": name, "type": class, "x": x * CELL_PX, "y": y * CELL_PX,
+            "width": CELL_PX, "height": CELL_PX, "rotation": 0, "visible": true, "properties": properties,
         })
     };
     let warps = map.warps.iter().zip(1..).map(|(warp, number): (_, u32)| {

@@ -4,9 +4,11 @@ use std::fs;
 use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use vxcook_model::{Diagnostic, Digest, Origins, Palette, Rgb, Tileset, TilesetColors, World};
+use vxcook_model::{
+    Diagnostic, Digest, GREYS, Origins, Palette, Rgb, TILE_SIDE, Tileset, TilesetColors, World,
+};
 
-use super::tileset::{BLOCKS_PER_ROW, tile_at};
+use super::tileset::{BLOCK, BLOCKS_PER_ROW, tile_at};
 use super::{Ejected, own_file};
 use crate::{Files, Staged, picture};
 
@@ -35,24 +37,25 @@ pub(super) fn wanted<'a>(world: &'a World, origins: &Origins, staged: &Staged) -
 pub(super) fn png(world: &World, tileset: &Tileset) -> Vec<u8> {
     let pixels = draw(world, tileset);
     let seal = Digest::of_bytes(pixels.as_flattened()).to_string();
-    picture::encode(BLOCKS_PER_ROW * 32, &pixels, Some((SEAL, &seal)))
+    picture::encode(BLOCKS_PER_ROW * BLOCK, &pixels, Some((SEAL, &seal)))
 }
 
 fn draw(world: &World, tileset: &Tileset) -> Vec<Rgb> {
     let palettes = palettes(world, &tileset.id);
-    let width = BLOCKS_PER_ROW * 32;
-    let height = tileset.blocks.len().div_ceil(BLOCKS_PER_ROW).max(1) * 32;
+    let width = BLOCKS_PER_ROW * BLOCK;
+    let height = tileset.blocks.len().div_ceil(BLOCKS_PER_ROW).max(1) * BLOCK;
     let pixels = (0..width * height).map(|at| {
         let (x, y) = (at % width, at / width);
-        tile_at(tileset, x / 8, y / 8).map_or(BLANK, |tile| {
-            palettes[usize::from(tile)][usize::from(tileset.tile(tile)[y % 8][x % 8])]
+        tile_at(tileset, x / TILE_SIDE, y / TILE_SIDE).map_or(BLANK, |tile| {
+            let shade = tileset.tile(tile)[y % TILE_SIDE][x % TILE_SIDE];
+            palettes[usize::from(tile)][usize::from(shade)]
         })
     });
     pixels.collect()
 }
 
 /// The colours that each tile wears on the tileset's first map.
-fn palettes(world: &World, tileset: &str) -> [Palette; 256] {
+fn palettes(world: &World, tileset: &str) -> [Palette; Tileset::MAX_TILES] {
     let colors = &world.colors;
     let maps = world.maps.values().filter(|map| map.tileset == tileset);
     let first = maps.min_by_key(|map| map.index).map(|map| &map.id);
@@ -60,7 +63,7 @@ fn palettes(world: &World, tileset: &str) -> [Palette; 256] {
     let Some(own) = pack.and_then(|pack| pack.tilesets.get(tileset)) else {
         let position = first.and_then(|map| colors.map_palettes.get(map));
         let screen = colors.screen_palettes.get(position.copied().unwrap_or(0));
-        return [screen.map_or(picture::GREYS, |(_, palette)| *palette); 256];
+        return [screen.map_or(GREYS, |(_, palette)| *palette); Tileset::MAX_TILES];
     };
     let roof = pack.and_then(|pack| pack.maps.get(first?)?.roof);
     std::array::from_fn(|tile| {
@@ -101,7 +104,7 @@ pub(super) fn refresh(root: &Path, world: &World, ejected: &mut Ejected) -> Resu
 
 /// A picture's samples, if they are still those that its seal was made of.
 fn sealed_pixels(bytes: &[u8]) -> Option<Vec<u8>> {
-    const MAX_SAMPLES: usize = 256 * 32 * 32 * 3;
+    const MAX_SAMPLES: usize = Tileset::MAX_BLOCKS * BLOCK * BLOCK * size_of::<Rgb>();
     let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
     let texts = &reader.info().uncompressed_latin1_text;
     let seal = texts.iter().find(|text| text.keyword == SEAL)?.text.clone();

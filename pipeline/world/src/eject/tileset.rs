@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::{Value, json};
-use vxcook_model::{Ring, TileAnimation, Tileset};
+use vxcook_model::{BLOCK_SIDE, GREYS, Ring, TILE_SIDE, TileAnimation, Tileset};
 
 use super::json::{self, properties};
 use crate::loader::Hop;
@@ -13,15 +13,20 @@ use crate::{names, picture};
 
 /// Blocks in a row of a blockset or of its picture.
 pub(super) const BLOCKS_PER_ROW: usize = 8;
+/// Pixels along a side of a block.
+pub(super) const BLOCK: usize = BLOCK_SIDE * TILE_SIDE;
 const COLUMNS: usize = Tileset::SHEET_COLUMNS;
 
 /// The art, in four greys.
 pub(super) fn png(tileset: &Tileset) -> Vec<u8> {
-    let (width, rows) = (COLUMNS * 8, tileset.tiles.len().div_ceil(COLUMNS).max(1));
-    let pixels = (0..width * rows * 8).map(|at| {
+    let (width, rows) = (
+        COLUMNS * TILE_SIDE,
+        tileset.tiles.len().div_ceil(COLUMNS).max(1),
+    );
+    let pixels = (0..width * rows * TILE_SIDE).map(|at| {
         let (x, y) = (at % width, at / width);
-        let tile = tileset.tile((y / 8 * COLUMNS + x / 8) as u8);
-        picture::GREYS[usize::from(tile[y % 8][x % 8])]
+        let tile = tileset.tile((y / TILE_SIDE * COLUMNS + x / TILE_SIDE) as u8);
+        GREYS[usize::from(tile[y % TILE_SIDE][x % TILE_SIDE])]
     });
     picture::encode(width, &pixels.collect::<Vec<_>>(), None)
 }
@@ -30,7 +35,7 @@ pub(super) fn png(tileset: &Tileset) -> Vec<u8> {
 pub(super) fn tiles_tsj(tileset: &Tileset, hops: &BTreeSet<Hop>) -> String {
     let name = format!("tiles_{}", tileset.id);
     let count = tileset.tiles.len();
-    let mut root = json::tileset(&name, &format!("{name}.png"), 8, COLUMNS, count);
+    let mut root = json::tileset(&name, &format!("{name}.png"), TILE_SIDE, COLUMNS, count);
     let ring = match tileset.ring {
         Ring::BorderBlock => "border".to_owned(),
         Ring::TreeWall(block) => block.to_string(),
@@ -79,30 +84,30 @@ fn ledge(hops: &BTreeSet<Hop>, tile: u8) -> Vec<(&'static str, Value)> {
 pub(super) fn blocks_tsj(tileset: &Tileset) -> String {
     let name = format!("blocks_{}", tileset.id);
     let count = tileset.blocks.len();
-    let mut root = json::tileset(&name, &format!("{name}.png"), 32, BLOCKS_PER_ROW, count);
+    let mut root = json::tileset(&name, &format!("{name}.png"), BLOCK, BLOCKS_PER_ROW, count);
     root["properties"] = properties([("gen1Tileset", json!(tileset.id))]);
     json::text(&root)
 }
 
 /// The blocks as a map that is painted from `sheet`, a Tiled tileset or a bare picture.
 pub(super) fn blockset_tmj(tileset: &Tileset, sheet: &Path) -> String {
-    const MAX_ROWS: usize = 256 / BLOCKS_PER_ROW;
+    const MAX_ROWS: usize = Tileset::MAX_BLOCKS / BLOCKS_PER_ROW;
     let source = format!("../{}", json::path(sheet));
     let mut entry = match names::extension(sheet).as_str() {
         "png" => {
             let name = format!("tiles_{}", tileset.id);
-            json::tileset(&name, &source, 8, COLUMNS, tileset.tiles.len())
+            json::tileset(&name, &source, TILE_SIDE, COLUMNS, tileset.tiles.len())
         }
         _ => json!({ "source": source }),
     };
     entry["firstgid"] = json!(1);
     // A blank row leaves room for new blocks.
     let rows = (tileset.blocks.len().div_ceil(BLOCKS_PER_ROW) + 1).min(MAX_ROWS);
-    let [width, height] = [BLOCKS_PER_ROW * 4, rows * 4];
+    let [width, height] = [BLOCKS_PER_ROW * BLOCK_SIDE, rows * BLOCK_SIDE];
     let tiles = (0..width * height).map(|at| tile_at(tileset, at % width, at / width));
     let mut root = json::map(
         "Gen1Blockset",
-        ([width, height], 8),
+        ([width, height], TILE_SIDE),
         entry,
         ("tiles", tiles),
     );
@@ -115,6 +120,8 @@ pub(super) fn blockset_tmj(tileset: &Tileset, sheet: &Path) -> String {
 
 /// The tile at a column and row of the blocks, laid out in rows of [`BLOCKS_PER_ROW`].
 pub(super) fn tile_at(tileset: &Tileset, x: usize, y: usize) -> Option<u8> {
-    let block = tileset.blocks.get(y / 4 * BLOCKS_PER_ROW + x / 4)?;
-    Some(block[y % 4 * 4 + x % 4])
+    let block = tileset
+        .blocks
+        .get(y / BLOCK_SIDE * BLOCKS_PER_ROW + x / BLOCK_SIDE)?;
+    Some(block[y % BLOCK_SIDE * BLOCK_SIDE + x % BLOCK_SIDE])
 }

@@ -6,12 +6,11 @@ use std::path::Path;
 use serde_json::{Value, json};
 use vxcook_model::shapes::Class;
 use vxcook_model::{Map, Origins, World};
+use vxcook_spec::BLOCK_PX;
 
 use super::{json, own_file};
 use crate::source::events::{MOVEMENTS, RANGES};
 use crate::{Files, Staged, names};
-
-const BLOCK: i32 = 32;
 
 /// Adds a Tiled project and a world file, unless the project has its own.
 pub(super) fn stage(world: &World, origins: &Origins, staged: &mut Staged) {
@@ -29,8 +28,8 @@ pub(super) fn stage(world: &World, origins: &Origins, staged: &mut Staged) {
             let map = &world.maps[id];
             json!({
                 "fileName": own.map_or_else(|| format!("maps/{id}.tmj"), json::path),
-                "x": x * BLOCK, "y": y * BLOCK,
-                "width": i32::from(map.width) * BLOCK, "height": i32::from(map.height) * BLOCK,
+                "x": x * BLOCK_PX, "y": y * BLOCK_PX,
+                "width": i32::from(map.width) * BLOCK_PX, "height": i32::from(map.height) * BLOCK_PX,
             })
         });
         let maps: Value = maps.collect();

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use vxcook_model::{Diagnostic, Direction, Map, Place, Ring, Tileset, Warp, World};
+use vxcook_spec::CELL_PX;
 
 use super::reading::Read;
 use super::{Draft, Part};
@@ -238,7 +239,8 @@ fn links(draft: &Draft, map: &Map) -> Vec<Diagnostic> {
         );
     }
     for prop in map.props.iter().filter(|prop| {
-        prop.scatter.is_none() && !contains(map, prop.x.div_euclid(16), prop.y.div_euclid(16))
+        prop.scatter.is_none()
+            && !contains(map, prop.x.div_euclid(CELL_PX), prop.y.div_euclid(CELL_PX))
     }) {
         let warning = Diagnostic::warning(format!(
             "prop `{}` (id {}) stands outside the map",
@@ -246,7 +248,10 @@ fn links(draft: &Draft, map: &Map) -> Vec<Diagnostic> {
         ));
         findings.push(
             warning
-                .at(Place::Cell(prop.x.div_euclid(16), prop.y.div_euclid(16)))
+                .at(Place::Cell(
+                    prop.x.div_euclid(CELL_PX),
+                    prop.y.div_euclid(CELL_PX),
+                ))
                 .hint(extent(map)),
         );
     }

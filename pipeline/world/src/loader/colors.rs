@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use vxcook_model::{ColorPack, Colors, Diagnostic, TilesetColors};
+use vxcook_model::{ColorPack, Colors, Diagnostic, GREYS, TilesetColors};
 
 use super::Draft;
 use super::reading::Read;
 use crate::color_pack;
-use crate::picture::GREYS;
 use crate::report::{Report, suggest};
 use crate::source::colors::{ColorsFile, GROUPS, Group, MapEntry};
 

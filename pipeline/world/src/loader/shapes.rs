@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use vxcook_model::shapes::Shapes;
 use vxcook_model::{Diagnostic, Place, Tileset};
+use vxcook_spec::TILE_PX;
 
 use super::memo::{Memo, Same};
 use super::reading::Read;
@@ -146,6 +147,7 @@ fn pin(mut shapes: Shapes, path: Option<&PathBuf>, files: &dyn Files) -> Pinned 
 fn stale_pins(stock: &Arc<Tileset>, tileset: &Arc<Tileset>, pinned: &Pinned) -> Vec<Diagnostic> {
     /// A sheet that is redrawn throughout has got the point across by then.
     const MAX_WARNINGS: usize = 5;
+    const COLUMNS: i32 = Tileset::SHEET_COLUMNS as i32;
     if Arc::ptr_eq(stock, tileset) {
         return Vec::new();
     }
@@ -161,8 +163,8 @@ fn stale_pins(stock: &Arc<Tileset>, tileset: &Arc<Tileset>, pinned: &Pinned) -> 
             "tile {tile} of {id} was redrawn, so its pin as `{class}` may be stale"
         ))
         .at(Place::Pixel(
-            i32::from(tile % 16) * 8,
-            i32::from(tile / 16) * 8,
+            i32::from(tile) % COLUMNS * TILE_PX,
+            i32::from(tile) / COLUMNS * TILE_PX,
         ))
         .hint(format!(
             "confirm or change it in pins/{id}.json: {{ \"{class}\": [{tile}] }}"

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use vxcook_model::{Diagnostic, Ring, TileAnimation, Tileset, did_you_mean};
+use vxcook_spec::animation::FRAMES;
 
 use super::game::{Edits, Hop};
 use super::reading::Read;
@@ -275,7 +276,7 @@ fn animate(sheet: &Sheet, tileset: &mut Tileset) {
         [a, b, c] => TileAnimation::sway(tile, &[a, b, c].map(|frame| *tileset.tile(frame))),
         _ => TileAnimation {
             tile,
-            frames: std::array::from_fn(|step| *tileset.tile(frames[step * frames.len() / 8])),
+            frames: std::array::from_fn(|step| *tileset.tile(frames[step * frames.len() / FRAMES])),
         },
     });
     let mut by_tile: BTreeMap<u8, _> = kept

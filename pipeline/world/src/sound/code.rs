@@ -1,5 +1,7 @@
 //! The bytes of a channel program.
 
+use vxcook_spec::audio::NOTE_PERIODS;
+
 /// The cartridge's command bytes.
 pub(super) mod op {
     pub const SWEEP: u8 = 0x10;
@@ -15,11 +17,6 @@ pub(super) mod op {
     pub const LOOP: u8 = 0xfe;
     pub const END: u8 = 0xff;
 }
-
-/// The chip's periods of C to B in its lowest octave.
-const PERIODS: [i32; 12] = [
-    2004, 1891, 1785, 1685, 1590, 1501, 1417, 1337, 1262, 1192, 1125, 1062,
-];
 
 /// A program that can still be put anywhere in a bank.
 #[derive(Default)]
@@ -66,7 +63,7 @@ impl Code {
 
 /// The frequency register of a note in one of the chip's octaves.
 pub(super) fn register(octave: u8, semitone: u8) -> u16 {
-    ((-PERIODS[usize::from(semitone)] >> octave) & 0x7ff) as u16
+    ((-NOTE_PERIODS[usize::from(semitone)] >> octave) & 0x7ff) as u16
 }
 
 /// The semitones above C0 of a name such as `F#5`.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use vxcook_model::{Bitmap, Diagnostic};
+use vxcook_spec::{CELL_PX, TILE_PX};
 
 use crate::Files;
 use crate::picture::Picture;
@@ -10,6 +11,13 @@ use crate::report::Report;
 
 /// The UI tile that the font's top-left glyph becomes.
 pub(crate) const FIRST_FONT_TILE: u8 = 0x60;
+
+const TILE: u16 = TILE_PX as u16;
+/// The side of a sprite's frame, and of an emote.
+const FRAME: u16 = CELL_PX as u16;
+const FONT_COLUMNS: u16 = 16;
+/// The rows that hold every UI tile from [`FIRST_FONT_TILE`] on.
+const FONT_ROWS: u16 = 10;
 
 /// What a picture is for, which its folder or name decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,15 +40,15 @@ pub(crate) fn read(
     let Bitmap { width, height, .. } = bitmap;
     let (fits, shape) = match role {
         Role::Sprite => (
-            width == 16 && height % 16 == 0,
+            width == FRAME && height % FRAME == 0,
             "a sprite is 16 pixels wide, with its 16×16 frames stacked from the top",
         ),
         Role::Emotes => (
-            height == 16 && width % 16 == 0,
+            height == FRAME && width % FRAME == 0,
             "emotes are one row of 16×16 bubbles",
         ),
         Role::Font => (
-            width == 128 && height % 8 == 0 && height <= 80,
+            width == FONT_COLUMNS * TILE && height % TILE == 0 && height <= FONT_ROWS * TILE,
             "the font is 128 pixels wide, with up to 10 rows of 8×8 glyphs",
         ),
         Role::Front | Role::Back | Role::PlayerBack => (true, ""),

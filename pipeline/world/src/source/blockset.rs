@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use vxcook_model::{Block, Diagnostic, Place};
+use vxcook_model::{BLOCK_SIDE, Block, Diagnostic, Place, Tileset};
+use vxcook_spec::TILE_PX;
 
 use super::map::main_layer;
 use super::sheet::Traits;
@@ -10,9 +11,7 @@ use crate::report::Report;
 use crate::tiled::{self, Grid, Whereabouts};
 use crate::{Files, files, names};
 
-const MAX_BLOCKS: usize = 256;
-/// Tiles along a block's side.
-const SIDE: usize = 4;
+const MAX_BLOCKS: usize = Tileset::MAX_BLOCKS;
 
 #[derive(Debug)]
 pub(crate) struct Blockset {
@@ -50,7 +49,7 @@ fn read_tiled(
     by_name: String,
     report: &mut Report,
 ) -> Result<Blockset, Diagnostic> {
-    if document.tile_size != [8.0; 2] {
+    if document.tile_size != [f64::from(TILE_PX); 2] {
         return Err(Diagnostic::error("a blockset is painted in 8×8 tiles")
             .hint("set the tile size in Map > Map Properties; a map belongs in maps/"));
     }
@@ -65,7 +64,7 @@ fn read_tiled(
         .map_or(by_name, |id| names::constant(&id));
     let per_row = properties
         .number("blocksPerRow", 1..=MAX_BLOCKS as i64)
-        .unwrap_or(grid.width.div_ceil(SIDE));
+        .unwrap_or(grid.width.div_ceil(BLOCK_SIDE));
     let count = properties
         .number("blockCount", 0..=MAX_BLOCKS as i64)
         .unwrap_or(0);
@@ -100,10 +99,10 @@ fn paint(
             report.add(Diagnostic::error(message).at(Place::Tile(x, y)).hint(hint))
         };
         let [column, row] = [x, y].map(|at| usize::try_from(at).unwrap_or(usize::MAX));
-        let block = (row / SIDE)
+        let block = (row / BLOCK_SIDE)
             .saturating_mul(per_row)
-            .saturating_add(column / SIDE);
-        if column / SIDE >= per_row || block >= MAX_BLOCKS {
+            .saturating_add(column / BLOCK_SIDE);
+        if column / BLOCK_SIDE >= per_row || block >= MAX_BLOCKS {
             fault(
                 format!("the tile lies outside the {MAX_BLOCKS} blocks in rows of {per_row}"),
                 "add blocks at the bottom, which keeps the others' numbers",
@@ -127,7 +126,7 @@ fn paint(
             ),
             (Some(tile), None) => {
                 blocks.resize(blocks.len().max(block + 1), Block::default());
-                blocks[block][row % SIDE * SIDE + column % SIDE] = tile;
+                blocks[block][row % BLOCK_SIDE * BLOCK_SIDE + column % BLOCK_SIDE] = tile;
             }
         }
     }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use vxcook_model::{Diagnostic, Palette, Rgb};
+use vxcook_model::{Diagnostic, Palette, Rgb, Tileset};
 
-use crate::Files;
 use crate::report::{Mention, Report};
 use crate::settings::{self, Setting, Value};
+use crate::{Files, hex};
 
 /// How many palettes a tileset has.
 pub(crate) const GROUPS: usize = 8;
@@ -136,7 +136,7 @@ fn map(entry: &Setting, report: &mut Report) -> MapEntry {
 
 /// Tile numbers, and ranges such as `"16-23"`.
 fn tiles(setting: &Setting, report: &mut Report) -> Vec<u8> {
-    let mut listed = [false; 256];
+    let mut listed = [false; Tileset::MAX_TILES];
     for item in setting.list() {
         let range = match &item.value {
             Value::Integer(tile) => u8::try_from(*tile).ok().map(|tile| tile..=tile),
@@ -162,13 +162,7 @@ fn colors<const N: usize>(setting: &Setting, report: &mut Report) -> Option<[Rgb
         let Value::Text(text) = &item.value else {
             return None;
         };
-        let digits = text.trim().trim_start_matches('#');
-        let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-        let [_, red, green, blue] = u32::from_str_radix(digits, 16)
-            .ok()
-            .filter(|_| is_hex)?
-            .to_be_bytes();
-        Some([red, green, blue])
+        hex::parse(text.trim().trim_start_matches('#'))
     };
     let found: Option<Vec<Rgb>> = setting.list().iter().map(color).collect();
     let found = found.and_then(|found| found.try_into().ok());

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use vxcook_model::shapes::Class;
 use vxcook_model::{Diagnostic, Map, Object, Place, Sign, Warp, did_you_mean};
+use vxcook_spec::{BLOCK_PX, CELL_PX, TILE_PX};
 
 use super::{props, speech};
 use crate::names;
 use crate::report::{Report, suggest};
 use crate::tiled::{self, PropertyReader, Whereabouts};
 
-const CELL: f64 = 16.0;
-const TILE: f64 = 8.0;
-const BLOCK: f64 = 32.0;
+const CELL: f64 = CELL_PX as f64;
+const TILE: f64 = TILE_PX as f64;
+const BLOCK: f64 = BLOCK_PX as f64;
 /// All of a map's pin objects together may cover this many tiles.
 const MAX_PINNED: i64 = 1 << 21;
 

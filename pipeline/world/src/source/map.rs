@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use vxcook_model::{Connection, Diagnostic, Direction, Map, Place};
+use vxcook_spec::BLOCK_PX;
 
 use super::events;
 use crate::report::Report;
@@ -47,7 +48,7 @@ pub(crate) fn read(
     report: &mut Report,
 ) -> Result<MapFile, Diagnostic> {
     let document = tiled::Map::read(files, path)?;
-    if document.tile_size != [32.0; 2] {
+    if document.tile_size != [f64::from(BLOCK_PX); 2] {
         let [width, height] = document.tile_size;
         return Err(Diagnostic::error(format!(
             "a map is painted in 32×32 blocks, and this one has {width}×{height} tiles"

@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use vxcook_model::{Diagnostic, Ring, Tile, Tileset};
+use vxcook_model::{Diagnostic, Ring, TILE_SIDE, Tile, Tileset};
+use vxcook_spec::{BLOCK_PX, TILE_PX};
 
 use crate::picture::{self, Picture};
 use crate::report::{Report, suggest};
 use crate::tiled::{self, PropertyReader, Whereabouts};
 use crate::{Files, names};
 
-const MAX_TILES: usize = 256;
+const MAX_TILES: usize = Tileset::MAX_TILES;
 
 #[derive(Debug, Default)]
 pub(crate) struct Sheet {
@@ -133,14 +134,14 @@ pub(crate) fn read(
         return Ok(Some(sheet));
     }
     let document = tiled::Tileset::read(files, path)?;
-    if document.tile_size == [32.0; 2] {
+    if document.tile_size == [f64::from(BLOCK_PX); 2] {
         // A picture of blocks to paint maps with, under a name of the user's choice.
         return Ok(None);
     }
     sheet.picture = document
         .image
         .clone()
-        .filter(|_| document.tile_size == [8.0; 2])
+        .filter(|_| document.tile_size == [f64::from(TILE_PX); 2])
         .ok_or_else(|| {
             Diagnostic::error("a tileset is one picture of 8×8 tiles")
                 .hint("make it with File > New > New Tileset, of the type Based on Tileset Image")
@@ -243,10 +244,10 @@ fn cut(
         .without_padding()
         .shades(path, report);
     let [width, height] = [bitmap.width, bitmap.height].map(usize::from);
-    let step = 8 + spacing;
+    let step = TILE_SIDE + spacing;
     let [columns, rows] =
         [width, height].map(|side| (side + spacing).saturating_sub(margin) / step);
-    let is_ragged = margin + spacing == 0 && (width % 8 != 0 || height % 8 != 0);
+    let is_ragged = margin + spacing == 0 && (width % TILE_SIDE != 0 || height % TILE_SIDE != 0);
     if is_ragged || !(1..=MAX_TILES).contains(&(columns * rows)) {
         return Err(Diagnostic::error(format!("the picture is {width}×{height} pixels, which is not 1 to {MAX_TILES} whole tiles of 8×8"))
             .in_file(path)

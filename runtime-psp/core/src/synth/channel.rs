@@ -1,14 +1,12 @@
 //! Reads a channel program into notes.
 
+use vxcook_spec::audio::NOTE_PERIODS;
+
 use super::bank::Cursor;
 use super::clock::{UNITS_PER_FRAME, UNITS_PER_SECOND};
 use super::player::Style;
 use super::voice::{Bend, Envelope, Timbre};
 
-/// How far below 2048 the frequency register is for C to B in the lowest octave.
-const PERIODS: [i32; 12] = [
-    2004, 1891, 1785, 1685, 1590, 1501, 1417, 1337, 1262, 1192, 1125, 1062,
-];
 const REGISTER_MASK: i32 = 0x7ff;
 /// The deepest nesting of calls, and of counted loops.
 const NESTING: usize = 8;
@@ -184,7 +182,7 @@ impl Channel {
     }
 
     fn register(&self, name: u8, octave: i32) -> u16 {
-        let period = PERIODS[usize::from(name).min(PERIODS.len() - 1)];
+        let period = NOTE_PERIODS[usize::from(name).min(NOTE_PERIODS.len() - 1)];
         self.detuned((-period >> (octave - 1).max(0)) + i32::from(self.sharpened))
     }
 

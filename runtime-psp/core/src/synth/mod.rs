@@ -19,7 +19,7 @@ mod voice;
 
 use alloc::vec::Vec;
 
-use vxcook_spec::audio::{ENGINES, MAX_EFFECT_SECONDS, MUSIC_LOOP, SFX_DUCK};
+use vxcook_spec::audio::{DEFAULT_RATE, ENGINES, MAX_EFFECT_SECONDS, MUSIC_LOOP, SFX_DUCK};
 
 use bank::{Cursor, Instruments};
 use mixer::{BLOCK, FULL_LEVEL, Mixer};
@@ -28,7 +28,6 @@ use player::{Player, Style};
 /// Added to a pitch of 0 to 255: detune the noise channel too, as the cartridge does for cries.
 pub const PITCH_NOISE: i32 = 1 << 16;
 
-const DEFAULT_RATE: u32 = 44_100;
 const RATES: core::ops::RangeInclusive<u32> = 1_000..=192_000;
 
 /// One song and one effect over it, rendered to 16-bit stereo.

@@ -10,7 +10,7 @@ use libloading::Library;
 
 use super::speaker::Queue;
 
-const RATE: u32 = 44_100;
+const RATE: u32 = vxcook_spec::audio::DEFAULT_RATE;
 const LATENCY_MICROSECONDS: c_uint = 50_000;
 /// The most samples written at once, which is 6 ms.
 const CHUNK: usize = 512;
