@@ -11,6 +11,7 @@ use vxcook_model::{Map, Tileset};
 use vxcook_spec::{CELL_PX, TILE_PX};
 use vxcook_voxelize::measure::{Explanation, Measured};
 
+use crate::words::cannot;
 use crate::{Context, survey};
 
 const TILE: usize = TILE_PX as usize;
@@ -56,7 +57,7 @@ pub fn paint(context: &Context, maps: &[String], out: &Path) -> anyhow::Result<(
         let picture = picture(map, &survey.world().tilesets[&map.tileset], measured);
         picture
             .save(&path)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+            .with_context(|| cannot("write", &path))?;
     }
     crate::report::say(format_args!(
         "wrote {} to {}",

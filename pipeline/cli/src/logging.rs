@@ -7,6 +7,8 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use crate::words::cannot;
+
 /// Finishes the Chrome trace when it is dropped.
 pub struct Logging {
     _trace: Option<tracing_chrome::FlushGuard>,
@@ -27,9 +29,8 @@ pub fn start(verbose: u8, timings: Option<&Path>) -> anyhow::Result<Logging> {
         .with_writer(std::io::stderr)
         .with_timer(tracing_subscriber::fmt::time::uptime())
         .with_filter(ours(level));
-    let file = timings.map(|path| {
-        std::fs::File::create(path).with_context(|| format!("cannot write {}", path.display()))
-    });
+    let file =
+        timings.map(|path| std::fs::File::create(path).with_context(|| cannot("write", path)));
     let (trace, guard) = (file.transpose()?)
         .map(|file| {
             tracing_chrome::ChromeLayerBuilder::new()

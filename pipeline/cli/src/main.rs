@@ -1,5 +1,6 @@
 //! The `vxcook` command line.
 
+mod arguments;
 mod classes;
 mod commands;
 mod context;

@@ -1,5 +1,6 @@
-//! Numbers as people read them.
+//! Numbers and phrases as people read them.
 
+use std::path::Path;
 use std::time::Duration;
 
 /// A size in decimal units, such as `29.7 MB`.
@@ -31,6 +32,11 @@ pub fn some_of(names: &[String], most: usize) -> String {
         None | Some(0) => names.join(", "),
         Some(more) => format!("{} and {more} more", names[..most].join(", ")),
     }
+}
+
+/// The start of an error about a file, such as `cannot read town.tape`.
+pub fn cannot(verb: &str, path: &Path) -> String {
+    format!("cannot {verb} {}", path.display())
 }
 
 /// The format's name for a kind of mesh.

@@ -10,6 +10,7 @@ use vxcook_model::Map;
 use vxcook_spec::{BLOCK_TILES, CELL_PX, TILE_PX};
 use vxcook_voxelize::measure::Measured;
 
+use crate::arguments::pair;
 use crate::report::{self, printable};
 use crate::{Context, words};
 
@@ -212,7 +213,5 @@ fn sources(survey: &Survey, map: &Map) -> Vec<String> {
 }
 
 fn parse_place(text: &str) -> Result<[i16; 2], String> {
-    text.split_once(',')
-        .and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]))
-        .ok_or_else(|| "write it as X,Y, such as 5,12".to_owned())
+    pair(text).ok_or_else(|| "write it as X,Y, such as 5,12".to_owned())
 }

@@ -14,8 +14,8 @@ use vxcook_generators::{
 };
 use vxcook_model::Diagnostic;
 
-use super::replay::cannot;
 use crate::report::{self, printable, say};
+use crate::words::cannot;
 use crate::words::count;
 
 /// The arguments of `vxcook gen`.

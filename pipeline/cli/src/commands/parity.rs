@@ -10,6 +10,7 @@ use vxcook_import::Import;
 use vxcook_world::{Disk, Files as _, data};
 
 use crate::report;
+use crate::words::cannot;
 
 const SHOWN_DIFFERENCES: usize = 10;
 
@@ -97,9 +98,7 @@ pub fn run(_context: &crate::Context, args: Args) -> anyhow::Result<()> {
 
 fn load(folder: &Path, name: &str, extension: &str) -> anyhow::Result<Value> {
     let path = folder.join(name).with_extension(extension);
-    let file = Disk
-        .read(&path)
-        .with_context(|| format!("cannot read {}", path.display()))?;
+    let file = Disk.read(&path).with_context(|| cannot("read", &path))?;
     let document = data::parse(&path, &file.bytes).map_err(|error| {
         let place = error
             .place

@@ -8,8 +8,9 @@ use vxcook_desktop::FileSource;
 use vxcook_desktop::window::{self, Options, Report, Update};
 use vxcook_spec::Quality;
 
-use super::replay::{cannot, quality_parser};
+use crate::arguments::quality_parser;
 use crate::report::{printable, say};
+use crate::words::cannot;
 
 /// The arguments of `vxcook play`.
 #[derive(Debug, clap::Args)]

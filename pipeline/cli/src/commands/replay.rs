@@ -5,13 +5,15 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, anyhow, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use vxcook_core::Source;
 use vxcook_core::game::Game;
 use vxcook_core::guest::{Guest, Tape};
 use vxcook_desktop::{Audience, Hashes, Picture, Trace, WavFile};
 use vxcook_spec::Quality;
 use vxcook_spec::audio::DEFAULT_RATE;
+
+use crate::arguments::quality_parser;
+use crate::words::cannot;
 
 const MAX_TEXT_BYTES: u64 = 64 << 20;
 
@@ -220,18 +222,4 @@ fn read_text(path: &Path) -> anyhow::Result<String> {
 pub(super) fn save(picture: &Picture, folder: &Path, name: &str) -> anyhow::Result<()> {
     let path = folder.join(format!("{name}.png"));
     picture.save(&path).with_context(|| cannot("write", &path))
-}
-
-pub(super) fn cannot(verb: &str, path: &Path) -> String {
-    format!("cannot {verb} {}", path.display())
-}
-
-/// Reads a quality rung's name.
-pub(super) fn quality_parser() -> impl TypedValueParser<Value = Quality> {
-    PossibleValuesParser::new(Quality::ALL.map(|rung| rung.dials().name)).map(|name| {
-        let mut rungs = Quality::ALL.into_iter();
-        rungs
-            .find(|rung| rung.dials().name == name)
-            .unwrap_or_default()
-    })
 }

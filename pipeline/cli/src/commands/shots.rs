@@ -11,7 +11,9 @@ use vxcook_desktop::{Hashes, Picture};
 use vxcook_spec::Quality;
 use vxcook_spec::pak::Section;
 
-use super::replay::{cannot, quality_parser, save};
+use super::replay::save;
+use crate::arguments::{pair, quality_parser};
+use crate::words::cannot;
 
 const SHEET_NAME: &str = "contact-sheet";
 
@@ -168,8 +170,5 @@ fn find<'a>(gazetteer: &'a Gazetteer, wanted: &str) -> anyhow::Result<&'a str> {
 }
 
 fn cell(text: &str) -> Result<[i32; 2], &'static str> {
-    let parse = |(x, y): (&str, &str)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]);
-    text.split_once(',')
-        .and_then(parse)
-        .ok_or("a cell is a column and a row, such as 5,6")
+    pair(text).ok_or("a cell is a column and a row, such as 5,6")
 }

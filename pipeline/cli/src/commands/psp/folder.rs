@@ -11,8 +11,8 @@ use std::time::Duration;
 use anyhow::Context as _;
 use vxcook_core::launch::Launch;
 
-use crate::commands::replay::cannot;
 use crate::report::shown;
+use crate::words::cannot;
 
 const EBOOT: &str = "EBOOT.PBP";
 const NUMBERED: (&str, &str) = ("live-", ".vxpak");

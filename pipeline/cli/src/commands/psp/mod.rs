@@ -16,10 +16,10 @@ use vxcook_desktop::FileSource;
 use vxcook_world::Project;
 
 use super::cook::outcome::Printer;
-use super::replay::cannot;
 use crate::Context;
 use crate::progress::{self, Progress};
 use crate::report::{say, shown};
+use crate::words::cannot;
 use folder::Folder;
 use programs::Emulator;
 

@@ -7,7 +7,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 
 use anyhow::{Context as _, ensure};
 
-use crate::commands::replay::cannot;
+use crate::words::cannot;
 
 const PBP_MAGIC: &[u8] = b"\0PBP";
 /// A PSP could not load more.
