@@ -2,7 +2,7 @@
 
 pub mod atlas;
 pub mod bake;
-pub mod buildings;
+mod buildings;
 pub mod chunk;
 pub mod classify;
 pub mod color;
@@ -13,4 +13,4 @@ pub mod measure;
 pub mod mesh;
 pub mod model;
 pub mod pak;
-pub mod scenery;
+mod scenery;

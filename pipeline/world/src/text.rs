@@ -20,6 +20,33 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
     }
 }
 
+/// Decodes UTF-8 or UTF-16 with or without a byte-order mark, or else Latin-1.
+/// Every line of the result ends in a plain `\n`.
+pub(crate) fn decode_leniently(bytes: &[u8]) -> Cow<'_, str> {
+    let lossy = |units: Vec<u16>| Cow::Owned(String::from_utf16_lossy(&units));
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => lossy(units(rest, u16::from_le_bytes)),
+        [0xfe, 0xff, rest @ ..] => lossy(units(rest, u16::from_be_bytes)),
+        [1..=255, 0, ..] => lossy(units(bytes, u16::from_le_bytes)),
+        [0, 1..=255, ..] => lossy(units(bytes, u16::from_be_bytes)),
+        _ => {
+            let mut bytes = bytes;
+            while let Some(rest) = bytes.strip_prefix(b"\xef\xbb\xbf") {
+                bytes = rest;
+            }
+            match std::str::from_utf8(bytes) {
+                Ok(text) => Cow::Borrowed(text),
+                Err(_) => bytes.iter().copied().map(char::from).collect(),
+            }
+        }
+    };
+    if text.contains('\r') {
+        Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n"))
+    } else {
+        text
+    }
+}
+
 /// Joins letters with their accents, which macOS keeps apart in names and pasted text.
 pub(crate) fn composed(text: &str) -> Cow<'_, str> {
     match text.is_ascii() {
@@ -29,10 +56,13 @@ pub(crate) fn composed(text: &str) -> Cow<'_, str> {
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, Diagnostic> {
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16(&units)
+    String::from_utf16(&units(bytes, unit))
         .map(Cow::Owned)
         .map_err(|_| not_unicode())
+}
+
+fn units(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Vec<u16> {
+    bytes.as_chunks().0.iter().copied().map(unit).collect()
 }
 
 fn not_unicode() -> Diagnostic {

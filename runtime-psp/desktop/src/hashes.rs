@@ -10,7 +10,7 @@ const FNV_PRIME: u64 = 0x100_0000_01b3;
 
 /// FNV-1a 64 of the bytes added so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fnv(pub u64);
+pub(crate) struct Fnv(pub u64);
 
 impl Default for Fnv {
     fn default() -> Self {

@@ -13,7 +13,7 @@ mod trace;
 mod wav;
 
 pub use self::file::{ARENA_BYTES, FileSource, open};
-pub use self::hashes::{Fnv, Hashes};
+pub use self::hashes::Hashes;
 pub use self::picture::Picture;
 pub use self::raster::Renderer;
 pub use self::replay::{Audience, RecordError, record, replay};

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use crate::Fnv;
+use crate::hashes::Fnv;
 
 /// Opaque pixels, row by row.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -66,7 +66,7 @@ impl<'a> Rom<'a> {
     }
 
     /// The image's SHA-1, in lower-case hex.
-    pub fn sha1(&self) -> &str {
+    pub(crate) fn sha1(&self) -> &str {
         &self.sha1
     }
 
@@ -205,7 +205,7 @@ impl Game {
     }
 
     /// What gen1recomp calls the game's manifest.
-    pub fn manifest_name(self) -> &'static str {
+    pub(crate) fn manifest_name(self) -> &'static str {
         match self {
             Self::Red => "rom_manifest.json",
             Self::Blue => "rom_manifest_blue.json",

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use vxcook_model::{Art, Bitmap, Tile, UiSheet};
+use vxcook_model::{Art, Bitmap, TILE_SIDE, Tile, UiSheet};
 use vxcook_spec::CELL_PX;
 use vxcook_spec::pak::{LIGATURE_BASE, MIN_SPRITE_PAGE_WIDTH, PageKind};
 
-use super::{Page, SHEET_WIDTH, TILE_SIDE, draw_tile, filled};
+use super::{Page, SHEET_WIDTH, draw_tile, filled};
 
 /// The UI, sprite, emote and picture pages, with their numbers in the pak.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub struct FlatPages {
 
 impl FlatPages {
     /// The first of these pages. Page 0 is a terrain page.
-    pub const UI_PAGE: usize = 1;
+    pub(crate) const UI_PAGE: usize = 1;
 
     fn push(&mut self, kind: PageKind, bitmap: &Bitmap) -> usize {
         self.pages

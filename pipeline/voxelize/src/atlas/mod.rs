@@ -2,13 +2,11 @@
 
 mod flat;
 
-use vxcook_model::{Bitmap, Tile, Tileset};
+use vxcook_model::{Bitmap, TILE_SIDE, Tile, Tileset};
 use vxcook_spec::pak::{PageKind, swizzle};
-use vxcook_spec::{SWATCH_TEXEL, TILE_PX, animation};
+use vxcook_spec::{SWATCH_TEXEL, animation};
 
 pub use flat::{FlatPages, flat_pages};
-
-pub(crate) const TILE_SIDE: usize = TILE_PX as usize;
 
 /// The width of a terrain page and of the UI page.
 pub(crate) const SHEET_WIDTH: usize = Tileset::SHEET_COLUMNS * TILE_SIDE;

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use vxcook_model::shapes::{BackWall, Base, Desk, Furniture, Part, Tray};
 
-use super::sprite::{BLACK, GREY, Sprite, WHITE};
+use super::sprite::Sprite;
 use super::{LIGHTING, MAX_PX, TILE_PX, cycle, parts, range};
-use crate::model::{Face, Facing, Grid, Paint};
+use crate::model::{BLACK, Face, Facing, GREY, Grid, Paint, WHITE};
 
 pub(super) fn faces(sprite: &Sprite, furniture: &Furniture, depth: i32) -> Vec<Face> {
     let grid = voxels(sprite, furniture, depth);

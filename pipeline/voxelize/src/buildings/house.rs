@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use vxcook_model::shapes::House;
 
-use super::sprite::{BLACK, DARK, Sprite};
+use super::sprite::Sprite;
 use super::{LIGHTING, cycle, range};
-use crate::model::{Drawing, Face, Facing, Grid, Paint};
+use crate::model::{BLACK, DARK, Drawing, Face, Facing, Grid, Paint};
 
 /// How far an awning juts out.
 const AWNING_PX: i32 = 2;

@@ -16,6 +16,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 use vxcook_model::shapes::{Blueprint, Form, Span, Template};
+use vxcook_spec::TILE_PX;
 
 use crate::classify::Rect;
 use crate::measure::{Ground, Reason, Site};
@@ -24,7 +25,6 @@ use crate::scenery::Floor;
 use search::Index;
 use sprite::Sprite;
 
-const TILE_PX: i32 = 8;
 /// The furthest that a model reaches in any direction.
 const MAX_PX: i32 = Template::MAX_TILES as i32 * TILE_PX;
 

@@ -1,7 +1,7 @@
 //! Finds where templates occur on a map, and where they almost do.
 
-use vxcook_model::Diagnostic;
 use vxcook_model::shapes::Template;
+use vxcook_model::{Diagnostic, Tileset};
 
 use crate::classify::{Rect, Rule};
 use crate::measure::Site;
@@ -21,7 +21,7 @@ pub(super) struct Index {
 
 impl Index {
     pub fn new(site: &Site, templates: &[Template]) -> Self {
-        let mut wanted = [false; 256];
+        let mut wanted = [false; Tileset::MAX_TILES];
         for (tile, _) in templates.iter().filter_map(corners).flatten() {
             wanted[usize::from(tile)] = true;
         }

@@ -5,12 +5,7 @@ use std::ops::Range;
 use vxcook_model::shapes::{Area, Blueprint, Form};
 
 use super::range;
-use crate::model::{Drawing, Paint};
-
-pub(super) const WHITE: u8 = 0;
-pub(super) const GREY: u8 = 1;
-pub(super) const DARK: u8 = 2;
-pub(super) const BLACK: u8 = 3;
+use crate::model::{BLACK, DARK, Drawing, GREY, Paint, WHITE};
 
 /// A framed area that is wider or taller than this is a stretch of wall, not a window or a door.
 const MAX_PANE_PX: i32 = 24;

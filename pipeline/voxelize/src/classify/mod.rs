@@ -10,8 +10,10 @@ mod rect;
 mod tests;
 
 use vxcook_model::shapes::{Class, ConditionalPin, Shapes, Side};
-use vxcook_model::{Block, Map, Ring, Tileset};
+use vxcook_model::{Block, Map, Ring, TILE_SIDE, Tileset};
 use vxcook_spec::BLOCK_TILES;
+
+use crate::model::BLACK;
 
 pub(crate) use class::{Form, class_height};
 pub use rect::Rect;
@@ -161,17 +163,17 @@ struct Rules<'a> {
     map: &'a Map,
     tileset: &'a Tileset,
     shapes: &'a Shapes,
-    by_tile: [Spot; 256],
-    conditions: [&'a [ConditionalPin]; 256],
+    by_tile: [Spot; Tileset::MAX_TILES],
+    conditions: [&'a [ConditionalPin]; Tileset::MAX_TILES],
     /// What a cell makes of its unpinned tiles, by its bottom-left tile.
-    by_cell: [Option<Spot>; 256],
+    by_cell: [Option<Spot>; Tileset::MAX_TILES],
 }
 
 impl<'a> Rules<'a> {
     fn new(map: &'a Map, tileset: &'a Tileset, shapes: &'a Shapes) -> Self {
         let by_tile = std::array::from_fn(|id| {
             let tile = id as u8;
-            let is_black = || tileset.tile(tile) == &[[3; 8]; 8];
+            let is_black = || tileset.tile(tile) == &[[BLACK; TILE_SIDE]; TILE_SIDE];
             let (class, rule) = match (map.pins.tiles.get(&tile), tile_rule(tile, tileset, shapes))
             {
                 _ if id >= tileset.tiles.len() => (Class::Void, Rule::BeyondSheet),
@@ -183,14 +185,14 @@ impl<'a> Rules<'a> {
             };
             Spot::new(tile, class, rule, shapes)
         });
-        let mut conditions = [&[][..]; 256];
+        let mut conditions = [&[][..]; Tileset::MAX_TILES];
         for (&tile, pins) in &shapes.conditional_pins {
             let rule = by_tile[usize::from(tile)].rule;
             if !matches!(rule, Rule::MapPin | Rule::BeyondSheet) {
                 conditions[usize::from(tile)] = pins;
             }
         }
-        let mut by_cell = [None; 256];
+        let mut by_cell = [None; Tileset::MAX_TILES];
         for &tile in &tileset.walkable {
             let ground = Spot::new(tile, Class::Ground, Rule::WalkableCell, shapes);
             by_cell[usize::from(tile)] = Some(ground);

@@ -30,7 +30,7 @@ impl Rect {
     }
 
     /// One past the southmost row.
-    pub fn bottom(self) -> i32 {
+    pub(crate) fn bottom(self) -> i32 {
         self.y.saturating_add(self.height)
     }
 
@@ -41,14 +41,14 @@ impl Rect {
     }
 
     /// Whether the two share a tile.
-    pub fn overlaps(self, other: Self) -> bool {
+    pub(crate) fn overlaps(self, other: Self) -> bool {
         let shared = self.intersection(other);
         shared.width > 0 && shared.height > 0
     }
 
     /// The tiles that the two share.
     #[must_use]
-    pub fn intersection(self, other: Self) -> Self {
+    pub(crate) fn intersection(self, other: Self) -> Self {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
         let width = self.right().min(other.right()).saturating_sub(x);
         let height = self.bottom().min(other.bottom()).saturating_sub(y);
@@ -57,7 +57,7 @@ impl Rect {
 
     /// The rectangle with `margin` more tiles on every side.
     #[must_use]
-    pub fn grown(self, margin: i32) -> Self {
+    pub(crate) fn grown(self, margin: i32) -> Self {
         let [width, height] = [self.width, self.height].map(|side| side + 2 * margin);
         Self::new(self.x - margin, self.y - margin, width, height)
     }

@@ -5,19 +5,18 @@
 
 use std::collections::BTreeMap;
 
-use vxcook_model::{Bitmap, Colors, Palette, Tileset, TilesetColors};
+use vxcook_model::{Bitmap, Colors, GREYS, Palette, TILE_SIDE, Tileset, TilesetColors};
 use vxcook_spec::pak::{FIRST_SGB_PALETTE, PALETTE_COLORS};
 use vxcook_spec::{SWATCH_TEXEL, TRANSPARENT_TEXEL};
 
-use crate::atlas::{FlatPages, SHEET_WIDTH, TILE_SIDE};
+use crate::atlas::{FlatPages, SHEET_WIDTH};
 
 const SHADES: u8 = 4;
-const GREYS: Palette = [[0xff; 3], [0xaa; 3], [0x55; 3], [0; 3]];
 const OPAQUE_BLACK: u32 = 0xff00_0000;
 const OPAQUE_WHITE: u32 = 0xffff_ffff;
 
 /// The colour group of each tile id.
-pub type Groups = [u8; 256];
+pub type Groups = [u8; Tileset::MAX_TILES];
 
 /// A palette as the pak stores it: an ABGR colour for each texel.
 pub type Clut = [u32; PALETTE_COLORS];
@@ -26,7 +25,7 @@ pub type Clut = [u32; PALETTE_COLORS];
 pub fn tile_groups(colors: &Colors, tileset: &str, map: &str) -> Option<Groups> {
     let pack = colors.pack.as_ref()?;
     let exceptions = pack.maps.get(map).into_iter().flat_map(|map| &map.groups);
-    let mut groups = [TilesetColors::DEFAULT_GROUP; 256];
+    let mut groups = [TilesetColors::DEFAULT_GROUP; Tileset::MAX_TILES];
     for (&tile, &group) in pack.tilesets.get(tileset)?.groups.iter().chain(exceptions) {
         groups[usize::from(tile)] = group;
     }

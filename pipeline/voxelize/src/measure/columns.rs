@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use vxcook_model::shapes::Class;
+use vxcook_model::{TILE_SIDE, Tileset};
 use vxcook_spec::mesh::VOLUME_MAX_ROWS;
 use vxcook_spec::{CHUNK_TILES, TILE_PX};
 
@@ -78,7 +79,7 @@ struct Planner<'a> {
     volumes: &'a Volumes,
     /// In step with the site's tiles.
     levels: Vec<Level>,
-    traits: [TileTraits; 256],
+    traits: [TileTraits; Tileset::MAX_TILES],
 }
 
 /// How high a tile stands.
@@ -371,7 +372,7 @@ impl<'a> Piece<'a> {
             site.tileset
                 .tile(tile)
                 .iter()
-                .all(|row| *row == [row[0]; 8])
+                .all(|row| *row == [row[0]; TILE_SIDE])
         };
         let along = x - SEARCH..x + SEARCH;
         let striped = along.clone().filter_map(tile).filter(is_striped);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use vxcook_model::Tileset;
 use vxcook_model::shapes::Class;
 use vxcook_spec::TILE_PX;
 
@@ -53,7 +54,7 @@ pub(super) fn lay_ground(site: &mut Site) {
     let usual = commonest(floors.map(|spot| spot.tile));
     // On a map with no plain ground at all, any floor is better than a hole.
     let usual = usual.or(site.tileset.walkable.first().copied());
-    let mut chosen = [None; 256];
+    let mut chosen = [None; Tileset::MAX_TILES];
     for (&prop, &ground) in &site.shapes.scenery.prop_ground {
         chosen[usize::from(prop)] = Some(ground);
     }

@@ -1,7 +1,7 @@
 //! The plan of a chunk: all that the mesh and the bake may know of a map.
 
 use bytemuck::NoUninit;
-use vxcook_model::{Digest, Tileset};
+use vxcook_model::{Digest, TILE_SIDE, Tileset};
 use vxcook_spec::CHUNK_TILES;
 
 use crate::chunk::ChunkPos;
@@ -30,7 +30,7 @@ pub struct ChunkPlan {
     /// The art of walls; see [`Column::fold`]. Each band has a front tile and a back tile.
     pub(crate) folds: Vec<[u8; 2]>,
     /// By tile id. Tiles that the columns do not show have the default.
-    pub(crate) traits: [TileTraits; 256],
+    pub(crate) traits: [TileTraits; Tileset::MAX_TILES],
     pub(crate) models: Vec<ModelRef>,
     pub(crate) placed: Vec<Placed>,
 }
@@ -74,7 +74,7 @@ impl ChunkPlan {
             heights: Heights::default(),
             box_heights: Heights::default(),
             folds: Vec::new(),
-            traits: [TileTraits::default(); 256],
+            traits: [TileTraits::default(); Tileset::MAX_TILES],
             models: Vec::new(),
             placed: Vec::new(),
         }
@@ -210,8 +210,8 @@ impl TileTraits {
         let art = tileset.tile(tile);
         let animated = tileset.animations.iter().any(|moving| moving.tile == tile);
         Self {
-            even_rows: !animated && art.iter().all(|row| *row == [row[0]; 8]),
-            even_columns: !animated && *art == [art[0]; 8],
+            even_rows: !animated && art.iter().all(|row| *row == [row[0]; TILE_SIDE]),
+            even_columns: !animated && *art == [art[0]; TILE_SIDE],
             animated,
         }
     }

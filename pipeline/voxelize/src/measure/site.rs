@@ -133,7 +133,7 @@ impl<'a> Site<'a> {
 
     /// The tiles that serve as unclaimed plain ground, in order of first appearance.
     pub fn ground_tiles(&self) -> Vec<u8> {
-        let mut seen = [false; 256];
+        let mut seen = [false; Tileset::MAX_TILES];
         let ground = self.spots.iter().filter(|spot| spot.is_free(Class::Ground));
         ground
             .map(|spot| spot.tile)
@@ -233,7 +233,7 @@ impl<'a> Site<'a> {
 
 /// The tile that occurs most. Of equals, the first to reach its count wins.
 pub(super) fn commonest(tiles: impl Iterator<Item = u8>) -> Option<u8> {
-    let mut counts = [0u32; 256];
+    let mut counts = [0u32; Tileset::MAX_TILES];
     let (mut best, mut most) = (None, 0);
     for tile in tiles {
         counts[usize::from(tile)] += 1;

@@ -4,6 +4,7 @@
 //! that strip is long. A strip that repeats itself is a row of shorter things, and stands as tall
 //! as one of them. Strips that touch form a region, and the unsure ones take its usual height.
 
+use vxcook_model::Tileset;
 use vxcook_model::shapes::Class;
 use vxcook_spec::TILE_PX;
 use vxcook_spec::mesh::VOLUME_MAX_ROWS;
@@ -20,7 +21,7 @@ const MAX_TRIM_ROWS: i32 = 2;
 
 /// Makes each door part of the wall above it. A door can be walked on, so it would lie flat.
 pub(super) fn fold_doors(site: &mut Site) {
-    let mut is_door = [false; 256];
+    let mut is_door = [false; Tileset::MAX_TILES];
     for &tile in &site.tileset.doors {
         is_door[usize::from(tile)] = true;
     }

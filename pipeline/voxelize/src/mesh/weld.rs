@@ -1,5 +1,7 @@
 //! Joins the faces of neighbouring tiles where one quad draws the same pixels.
 
+use vxcook_spec::TILE_PX;
+
 use crate::measure::TileTraits;
 use crate::model::{Face, Facing, Texel, dim};
 
@@ -32,9 +34,9 @@ impl Panel {
         let height = rows.end - rows.start;
         let length = |is_even: bool, texels: i16| if is_even { 0 } else { texels as u16 };
         Self {
-            extent: [[across, across + 8], [down, down + height]],
+            extent: [[across, across + TILE_PX as i16], [down, down + height]],
             art: [
-                [u, u + length(traits.even_rows, 8)],
+                [u, u + length(traits.even_rows, TILE_PX as i16)],
                 [v, v + length(traits.even_columns, height)],
             ],
             light: light.map(|light| dim(u8::MAX, light)),

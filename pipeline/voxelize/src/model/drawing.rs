@@ -1,11 +1,21 @@
 //! Art cut from a tileset's sheet, and what a voxel is painted with.
 
 use serde::Serialize;
-use vxcook_model::Tileset;
+use vxcook_model::{TILE_SIDE, Tileset};
+use vxcook_spec::TILE_PX;
+
+/// The lightest shade.
+pub(crate) const WHITE: u8 = 0;
+/// The lighter of the middle shades.
+pub(crate) const GREY: u8 = 1;
+/// The shade of shadows.
+pub(crate) const DARK: u8 = 2;
+/// The shade of outlines.
+pub(crate) const BLACK: u8 = 3;
 
 /// A rectangle of tiles with their art: what a recipe keeps of a tileset.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-pub struct Drawing {
+pub(crate) struct Drawing {
     columns: u16,
     tiles: Vec<DrawnTile>,
 }
@@ -15,13 +25,13 @@ struct DrawnTile {
     id: u8,
     animated: bool,
     /// Two bits a pixel, the westmost lowest.
-    rows: [u16; 8],
+    rows: [u16; TILE_SIDE],
 }
 
 impl Drawing {
     /// Copies the art of `tiles`, given row by row. An id beyond the sheet becomes tile 0.
     pub fn new(tileset: &Tileset, columns: usize, tiles: impl IntoIterator<Item = u8>) -> Self {
-        let pack = |row: [u8; 8]| {
+        let pack = |row: [u8; TILE_SIDE]| {
             let pixels = row.iter().rev();
             pixels.fold(0, |bits, &shade| bits << 2 | u16::from(shade & 3))
         };
@@ -42,12 +52,12 @@ impl Drawing {
 
     /// Pixels in a row.
     pub fn width(&self) -> i32 {
-        i32::from(self.columns) * 8
+        i32::from(self.columns) * TILE_PX
     }
 
     /// Rows of pixels.
     pub fn height(&self) -> i32 {
-        (self.tiles.len() / usize::from(self.columns).max(1)) as i32 * 8
+        (self.tiles.len() / usize::from(self.columns).max(1)) as i32 * TILE_PX
     }
 
     /// A pixel, counted from the top left. Outside the drawing it is [`Paint::AIR`].
@@ -57,11 +67,13 @@ impl Drawing {
             return Paint::AIR;
         }
         let (x, y) = (x as usize, y as usize);
-        let Some(tile) = self.tiles.get(y / 8 * usize::from(self.columns) + x / 8) else {
+        let index = y / TILE_SIDE * usize::from(self.columns) + x / TILE_SIDE;
+        let Some(tile) = self.tiles.get(index) else {
             return Paint::AIR;
         };
-        let texel = Texel::new(tile.id, (x % 8) as u8, (y % 8) as u8);
-        let shade = u32::from(tile.rows[y % 8] >> (x % 8 * 2) & 3);
+        let (x, y) = (x % TILE_SIDE, y % TILE_SIDE);
+        let texel = Texel::new(tile.id, x as u8, y as u8);
+        let shade = u32::from(tile.rows[y] >> (x * 2) & 3);
         let animated = if tile.animated { Paint::ANIMATED } else { 0 };
         Paint(Paint::ART | animated | shade << Paint::SHADE_SHIFT | u32::from(texel.0))
     }
@@ -75,16 +87,19 @@ impl Drawing {
 
 /// One pixel of a tileset's sheet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-pub struct Texel(pub(super) u16);
+pub(crate) struct Texel(pub(super) u16);
 
 impl Texel {
     /// Texels along each side of the largest sheet.
-    pub(crate) const SIDE: u16 = 128;
+    pub(crate) const SIDE: u16 = Self::COLUMNS as u16 * Self::TILE as u16;
+    const COLUMNS: u8 = Tileset::SHEET_COLUMNS as u8;
+    const TILE: u8 = TILE_SIDE as u8;
 
     /// The pixel at `x`, `y` within a tile.
     #[inline]
     pub fn new(tile: u8, x: u8, y: u8) -> Self {
-        let (u, v) = (tile % 16 * 8 + x % 8, tile / 16 * 8 + y % 8);
+        let u = tile % Self::COLUMNS * Self::TILE + x % Self::TILE;
+        let v = tile / Self::COLUMNS * Self::TILE + y % Self::TILE;
         Self(u16::from(v) * Self::SIDE + u16::from(u))
     }
 
@@ -97,14 +112,14 @@ impl Texel {
     /// The tile that it belongs to.
     #[inline]
     pub fn tile(self) -> u8 {
-        let [u, v] = self.position();
-        (v / 8 * 16 + u / 8) as u8
+        let [column, row] = self.position().map(|at| at / u16::from(Self::TILE));
+        (row * u16::from(Self::COLUMNS) + column) as u8
     }
 }
 
 /// What a voxel shows: nothing, a texel of a [`Drawing`], or a plain colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
-pub struct Paint(pub(super) u32);
+pub(crate) struct Paint(pub(super) u32);
 
 impl Paint {
     /// No voxel.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use vxcook_model::TILE_SIDE;
 use vxcook_spec::ao;
 
 use super::{Paint, Texel};
@@ -33,7 +34,7 @@ impl Facing {
     ];
 
     /// One step out of the face: east, up and south.
-    pub fn normal(self) -> [i32; 3] {
+    pub(crate) fn normal(self) -> [i32; 3] {
         match self {
             Self::Up => [0, 1, 0],
             Self::Down => [0, -1, 0],
@@ -46,7 +47,7 @@ impl Facing {
 
     /// This side of the box from `min` to `max`, as seen from outside with the sky or the north
     /// at the top: bottom left, bottom right, top right, top left.
-    pub fn corners(self, [x0, y0, z0]: [i16; 3], [x1, y1, z1]: [i16; 3]) -> [[i16; 3]; 4] {
+    pub(crate) fn corners(self, [x0, y0, z0]: [i16; 3], [x1, y1, z1]: [i16; 3]) -> [[i16; 3]; 4] {
         match self {
             Self::Up => [[x0, y1, z1], [x1, y1, z1], [x1, y1, z0], [x0, y1, z0]],
             Self::Down => [[x1, y0, z1], [x0, y0, z1], [x0, y0, z0], [x1, y0, z0]],
@@ -73,15 +74,25 @@ pub struct Face {
 
 impl Face {
     /// Steps of [`Face::uv`] in a texel.
-    pub const UV_STEPS: u16 = 256;
+    pub(crate) const UV_STEPS: u16 = 256;
     /// The longest side that merging makes. The PSP drops a triangle that reaches far off screen.
     pub(crate) const MAX_SIDE: i16 = 32;
     /// How far inside its art a face samples, so that rounding never reaches the next texel.
     pub(crate) const INSET: u16 = 5;
 
     /// The `facing` side of the box from `min` to `max`, in one colour.
-    pub fn flat(facing: Facing, min: [i16; 3], max: [i16; 3], paint: Paint, shade: f32) -> Self {
-        let centre = |texel: Texel| texel.position().map(|at| at * 256 + 128);
+    pub(crate) fn flat(
+        facing: Facing,
+        min: [i16; 3],
+        max: [i16; 3],
+        paint: Paint,
+        shade: f32,
+    ) -> Self {
+        let centre = |texel: Texel| {
+            texel
+                .position()
+                .map(|at| at * Self::UV_STEPS + Self::UV_STEPS / 2)
+        };
         Self {
             corners: facing.corners(min, max),
             uv: paint.texel().map(|texel| [centre(texel); 4]),
@@ -102,9 +113,12 @@ impl Face {
     ) -> Self {
         let [left, top] = Texel::new(tile, 0, 0).position();
         let span = |origin: u16, range: Range<u8>| {
-            let end = range.end.clamp(1, 8);
+            let end = range.end.clamp(1, TILE_SIDE as u8);
             let [start, end] = [range.start.min(end - 1), end].map(|at| origin + u16::from(at));
-            [start * 256 + Self::INSET, end * 256 - Self::INSET]
+            [
+                start * Self::UV_STEPS + Self::INSET,
+                end * Self::UV_STEPS - Self::INSET,
+            ]
         };
         let ([u0, u1], [v0, v1]) = (span(left, columns), span(top, rows));
         Self {
@@ -126,7 +140,7 @@ impl Face {
 
     /// Darkens the corners that are close to the ground, which lies at a height of 0.
     #[must_use]
-    pub fn with_ground_contact(mut self) -> Self {
+    pub(crate) fn with_ground_contact(mut self) -> Self {
         for (corner, color) in self.corners.iter().zip(&mut self.colors) {
             let below = CONTACT_HEIGHT - corner[1].clamp(0, CONTACT_HEIGHT);
             let light = 1.0 - ao::CONTACT * f32::from(below) / f32::from(CONTACT_HEIGHT);

@@ -10,7 +10,7 @@ use super::{Face, Facing, Paint};
 
 /// A box of voxels. Coordinates are east, up and south, and may be negative.
 #[derive(Clone, Debug)]
-pub struct Grid {
+pub(crate) struct Grid {
     min: [i32; 3],
     size: [usize; 3],
     scale: i32,
@@ -22,7 +22,7 @@ pub struct Grid {
 
 /// How a grid's faces are lit.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lighting {
+pub(crate) struct Lighting {
     /// Brightness by facing, in the order of [`Facing::ALL`]: up, down, south, north, east, west.
     pub shades: [f32; 6],
     /// Whether the grid stands on the ground at a height of 0, and darkens towards it.

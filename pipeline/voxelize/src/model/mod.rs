@@ -17,11 +17,11 @@ use std::sync::Arc;
 use serde::Serialize;
 use vxcook_model::Digest;
 
-pub use drawing::{Drawing, Paint, Texel};
+pub(crate) use drawing::{BLACK, DARK, Drawing, GREY, Paint, Texel, WHITE};
 pub(crate) use face::dim;
 pub use face::{Face, Facing};
 pub use generated::Generated;
-pub use grid::{Grid, Lighting};
+pub(crate) use grid::{Grid, Lighting};
 pub use plants::Plant;
 
 use crate::{buildings, scenery};
@@ -86,7 +86,7 @@ impl ModelRef {
     }
 
     /// How to build it.
-    pub fn recipe(&self) -> &Recipe {
+    pub(crate) fn recipe(&self) -> &Recipe {
         &self.recipe
     }
 }

@@ -108,7 +108,7 @@ pub fn lay_out(contents: &Contents<'_>) -> Result<Layout, Diagnostic> {
 ///
 /// # Errors
 /// If `count` needs more than 16 bits, whose highest value means "none".
-pub fn check_count(what: &str, count: usize) -> Result<(), Diagnostic> {
+pub(crate) fn check_count(what: &str, count: usize) -> Result<(), Diagnostic> {
     let most = usize::from(format::NONE) - 1;
     if count <= most {
         return Ok(());

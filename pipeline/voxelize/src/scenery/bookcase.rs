@@ -6,10 +6,10 @@ use serde::Serialize;
 use vxcook_model::shapes::{Backfill, Class};
 
 use super::mask::{EDGES, Mask, Pixel};
-use super::{BLACK, Floor, Kind, TILE, resting_faces};
+use super::{Floor, Kind, TILE, resting_faces};
 use crate::classify::{Form, Rect, Spot};
 use crate::measure::Site;
-use crate::model::{Drawing, Face, Facing, Grid, Lighting, Paint};
+use crate::model::{BLACK, Drawing, Face, Facing, Grid, Lighting, Paint};
 
 const LIGHTING: Lighting = Lighting {
     shades: [0.85, 0.5, 1.0, 0.68, 0.8, 0.8],

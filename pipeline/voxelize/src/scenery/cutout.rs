@@ -6,11 +6,11 @@
 use vxcook_model::Diagnostic;
 use vxcook_model::shapes::{Class, ShadeSet};
 
+use super::TILE;
 use super::mask::{EDGES, Mask};
 use super::region::{Pattern, Region};
-use super::{BLACK, DARK, TILE, WHITE};
 use crate::measure::Site;
-use crate::model::Drawing;
+use crate::model::{BLACK, DARK, Drawing, WHITE};
 
 /// Dark is a background shade if more than one pixel in this many on the edge has it.
 const DARK_RIM_RATIO: usize = 12;

@@ -17,6 +17,7 @@ mod standee;
 mod tests;
 
 use serde::Serialize;
+use vxcook_spec::{CELL_PX, TILE_PX};
 
 pub(crate) use floor::Floor;
 
@@ -24,15 +25,9 @@ use crate::measure::Site;
 use crate::model::{self, Face, Facing, Grid, Lighting, Model, ModelRef, Paint};
 
 /// Pixels along a tile's side.
-const TILE: i32 = 8;
+const TILE: i32 = TILE_PX;
 /// Pixels along a cell's side.
-const CELL: i32 = 16;
-/// The shade of outlines.
-const BLACK: u8 = 3;
-/// The shade of shadows.
-const DARK: u8 = 2;
-/// The lightest shade.
-const WHITE: u8 = 0;
+const CELL: i32 = CELL_PX;
 
 /// Everything that one piece of scenery's model depends on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

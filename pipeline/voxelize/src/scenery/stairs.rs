@@ -7,10 +7,10 @@ use serde::Serialize;
 use vxcook_model::shapes::Class;
 
 use super::region::free_cells;
-use super::{CELL, DARK, Kind, TILE, WHITE};
+use super::{CELL, Kind, TILE};
 use crate::classify::{Rect, class_height};
 use crate::measure::{Ground, Site};
-use crate::model::{Drawing, Face, Facing, Paint, Texel};
+use crate::model::{DARK, Drawing, Face, Facing, Paint, Texel, WHITE};
 
 /// Each class, the side that its flight leads to, and whether it leads down.
 const FLIGHTS: [(Class, Facing, bool); 4] = [

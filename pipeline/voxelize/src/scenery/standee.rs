@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use vxcook_model::shapes::Class;
+use vxcook_spec::BLOCK_TILES;
 
 use super::mask::{EDGES_AND_CORNERS, Mask};
 use super::region::{Pattern, Region, is_blocked};
-use super::{BLACK, Floor, Kind, TILE, cutout, resting_faces};
+use super::{Floor, Kind, TILE, cutout, resting_faces};
 use crate::classify::{Form, Rect, Spot};
 use crate::measure::{Reason, Site};
-use crate::model::{Drawing, Face, Facing, Grid, Lighting, ModelRef, Paint};
+use crate::model::{BLACK, Drawing, Face, Facing, Grid, Lighting, ModelRef, Paint};
 
 /// The classes that stand up, and how thick each is. Touching tiles of two classes are two props.
 const DEPTHS: [(Class, i32); 8] = [
@@ -194,7 +195,6 @@ fn is_removable(site: &Site, cell: &Region) -> bool {
 }
 
 fn is_cuttable(site: &Site, Rect { x, y, .. }: Rect) -> bool {
-    const BLOCK_TILES: i32 = 4;
     let blocks = Rect::new(0, 0, site.map.width.into(), site.map.height.into());
     let index = blocks.index(x.div_euclid(BLOCK_TILES), y.div_euclid(BLOCK_TILES));
     let block = index.and_then(|index| site.map.blocks.get(index));

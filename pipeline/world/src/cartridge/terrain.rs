@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::Deserialize;
 use vxcook_import::{Image, Import, datasets};
 use vxcook_model::{
-    Connection, Diagnostic, Direction, Map, Object, Place, Ring, Sign, Tile, TileAnimation,
-    Tileset, Warp,
+    Connection, Diagnostic, Direction, Map, Object, Place, Ring, Sign, TILE_SIDE, Tile,
+    TileAnimation, Tileset, Warp,
 };
 
 const WATER_TILE: u8 = 0x14;
@@ -86,11 +86,13 @@ pub(crate) fn animate(tileset: &mut Tileset, flowers: &[Tile; 3]) {
 }
 
 fn tiles(sheet: &Image) -> Vec<Tile> {
-    let strips = sheet.pixels.as_chunks::<8>().0;
-    let columns = usize::from(sheet.width / 8);
-    (0..strips.len() / 8)
+    let strips = sheet.pixels.as_chunks::<TILE_SIDE>().0;
+    let columns = usize::from(sheet.width) / TILE_SIDE;
+    (0..strips.len() / TILE_SIDE)
         .map(|tile| {
-            std::array::from_fn(|y| strips[(tile / columns * 8 + y) * columns + tile % columns])
+            std::array::from_fn(|y| {
+                strips[(tile / columns * TILE_SIDE + y) * columns + tile % columns]
+            })
         })
         .collect()
 }

@@ -6,6 +6,7 @@ use vxcook_model::{Diagnostic, MapColors, Palette, Rgb, TilesetColors, did_you_m
 
 use super::{MapEntry, Pack, SpriteChoice};
 use crate::data::{Entry, Reader, Value, excerpt};
+use crate::hex;
 
 const KEYS: &[&str] = &[
     "source", "order", "palettes", "pokemon", "world", "sprites", "maps",
@@ -210,14 +211,6 @@ fn color(reader: &mut Reader, value: &Value) -> Option<Rgb> {
                 .map(|channel| reader.int(channel, 0..=u8::MAX).unwrap_or(0)),
         );
     };
-    let digits = text.strip_prefix('#').filter(|digits| {
-        digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
-    });
-    match digits
-        .and_then(|digits| u32::from_str_radix(digits, 16).ok())
-        .map(u32::to_be_bytes)
-    {
-        Some([_, rgb @ ..]) => Some(rgb),
-        None => reader.mismatch(value, "a colour such as \"#88c070\" or [136, 192, 112]"),
-    }
+    let color = text.strip_prefix('#').and_then(hex::parse);
+    color.or_else(|| reader.mismatch(value, "a colour such as \"#88c070\" or [136, 192, 112]"))
 }

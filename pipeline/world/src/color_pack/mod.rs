@@ -63,7 +63,7 @@ pub fn read(input: Input) -> Result<Pack, Vec<Diagnostic>> {
 }
 
 /// Colours a world whose maps and art are final.
-pub fn apply(
+pub(crate) fn apply(
     world: &mut World,
     pack: Option<&Pack>,
     cartridge: Option<&Cartridge>,

@@ -19,25 +19,24 @@ mod lua;
 mod reader;
 #[cfg(test)]
 mod tests;
-mod text;
 mod value;
 
 use std::path::Path;
 
 use vxcook_model::Diagnostic;
 
+use crate::text::decode_leniently;
 use cursor::Cursor;
 pub use reader::Reader;
-pub use text::decode_text;
 pub(crate) use value::excerpt;
 pub use value::{Entry, Kind, Position, Value};
 
 /// The largest file that is read.
-pub const MAX_BYTES: usize = 64 << 20;
+pub(crate) const MAX_BYTES: usize = 64 << 20;
 /// How deeply tables and lists may nest.
-pub const MAX_DEPTH: usize = 64;
+pub(crate) const MAX_DEPTH: usize = 64;
 /// How many values a file may hold, counting each use of a Lua local in full.
-pub const MAX_VALUES: usize = 4_000_000;
+pub(crate) const MAX_VALUES: usize = 4_000_000;
 
 /// A parsed file.
 #[derive(Clone, Debug)]
@@ -65,7 +64,7 @@ fn parse_bytes(bytes: &[u8]) -> Result<Document, Diagnostic> {
         let message = format!("the file is larger than {} MiB", MAX_BYTES >> 20);
         return Err(Diagnostic::error(message).hint("check that this is the file you meant"));
     }
-    let text = decode_text(bytes);
+    let text = decode_leniently(bytes);
     let start = text.trim_start();
     if start.is_empty() {
         return Err(Diagnostic::error("the file is empty")

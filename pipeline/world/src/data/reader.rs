@@ -73,7 +73,7 @@ impl Reader {
     }
 
     /// A whole number within `range`.
-    pub fn int<T>(&mut self, value: &Value, range: RangeInclusive<T>) -> Option<T>
+    pub(crate) fn int<T>(&mut self, value: &Value, range: RangeInclusive<T>) -> Option<T>
     where
         T: TryFrom<i64> + PartialOrd + std::fmt::Display,
     {
@@ -81,21 +81,6 @@ impl Reader {
         number.filter(|number| range.contains(number)).or_else(|| {
             let wanted = format!("a whole number from {} to {}", range.start(), range.end());
             self.mismatch(value, &wanted)
-        })
-    }
-
-    /// Any number within `range`.
-    pub fn float(&mut self, value: &Value, range: RangeInclusive<f64>) -> Option<f64> {
-        let number = match value.kind {
-            Kind::Integer(number) => Some(number as f64),
-            Kind::Float(number) => Some(number),
-            _ => None,
-        };
-        number.filter(|number| range.contains(number)).or_else(|| {
-            self.mismatch(
-                value,
-                &format!("a number from {} to {}", range.start(), range.end()),
-            )
         })
     }
 
@@ -160,7 +145,7 @@ impl Reader {
     }
 
     /// Warns that `entry` is ignored, and suggests which of `known` was meant.
-    pub fn unknown_key(&mut self, entry: &Entry, known: &[&str]) {
+    pub(crate) fn unknown_key(&mut self, entry: &Entry, known: &[&str]) {
         let message = format!("unknown key `{}` is ignored", excerpt(&entry.key));
         self.report(
             entry.at,
@@ -180,7 +165,7 @@ impl Reader {
 
     /// A map keyed by numbers within `range`: a table with decimal or `0x` keys, or a list, whose
     /// keys count from 1 as they did in Lua.
-    pub fn numbered<'v, T>(
+    pub(crate) fn numbered<'v, T>(
         &mut self,
         value: &'v Value,
         range: RangeInclusive<T>,
@@ -208,7 +193,7 @@ impl Reader {
 
 impl Entry {
     /// Whether the key is one that people use for remarks in JSON.
-    pub fn is_note(&self) -> bool {
+    pub(crate) fn is_note(&self) -> bool {
         self.key == "$schema" || self.key.starts_with('_') || self.key.starts_with("//")
     }
 }

@@ -64,7 +64,7 @@ impl Value {
     }
 
     /// The entries of a table. An empty list counts, since Lua cannot tell the two apart.
-    pub fn as_table(&self) -> Option<&[Entry]> {
+    pub(crate) fn as_table(&self) -> Option<&[Entry]> {
         match &self.kind {
             Kind::Table(entries) => Some(entries),
             Kind::List(items) if items.is_empty() => Some(&[]),
@@ -73,7 +73,7 @@ impl Value {
     }
 
     /// The items of a list. An empty table counts, since Lua cannot tell the two apart.
-    pub fn as_list(&self) -> Option<&[Self]> {
+    pub(crate) fn as_list(&self) -> Option<&[Self]> {
         match &self.kind {
             Kind::List(items) => Some(items),
             Kind::Table(entries) if entries.is_empty() => Some(&[]),

@@ -5,7 +5,8 @@ use std::path::{Component, Path, PathBuf};
 
 use vxcook_model::{Diagnostic, Place};
 
-use crate::data::{decode_text, excerpt};
+use crate::data::excerpt;
+use crate::text::decode_leniently;
 
 /// An assembly file.
 pub(super) struct Source {
@@ -27,7 +28,7 @@ impl Source {
     pub fn new(path: PathBuf, bytes: &[u8]) -> Self {
         Self {
             path,
-            text: decode_text(bytes).to_string(),
+            text: decode_leniently(bytes).to_string(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use vxcook_model::{Diagnostic, Tile, Tileset};
+use vxcook_model::{Block, Diagnostic, TILE_SIDE, Tile, Tileset};
 
 use super::assembly::Statement;
 use super::{Labels, Tree, shared};
@@ -74,10 +74,10 @@ fn tileset(
         .with_extension("png");
     let (blockset, bytes) =
         tree.bytes(labels.find(&format!("{name}_Block"), header, GRAPHICS)?)?;
-    let (blocks @ [_, ..], []) = bytes.as_chunks::<16>() else {
+    let (blocks @ [_, ..], []) = bytes.as_chunks::<{ size_of::<Block>() }>() else {
         return Err(bad_blockset(&blockset, bytes.len()));
     };
-    if blocks.len() > 256 {
+    if blocks.len() > Tileset::MAX_BLOCKS {
         return Err(bad_blockset(&blockset, bytes.len()));
     }
     let walkable = labels.find(&format!("{name}_Coll"), header, COLLISION)?;
@@ -114,21 +114,31 @@ fn bad_blockset(path: &Path, length: usize) -> Diagnostic {
 
 /// At least one row of tiles.
 fn tiles(tree: &mut Tree, path: &Path, columns: usize) -> Result<Vec<Tile>, Diagnostic> {
+    const MAX_HEIGHT: usize = Tileset::MAX_TILES / Tileset::SHEET_COLUMNS * TILE_SIDE;
     let mut report = Report::new(path);
     let sheet = Picture::read(tree.files, path)?.shades(path, &mut report);
     tree.diagnostics.extend(report.finish());
     let (width, height) = (usize::from(sheet.width), usize::from(sheet.height));
-    if width != columns * 8 || height % 8 != 0 || !(8..=128).contains(&height) {
+    if width != columns * TILE_SIDE
+        || height % TILE_SIDE != 0
+        || !(TILE_SIDE..=MAX_HEIGHT).contains(&height)
+    {
         return Err(
             Diagnostic::error(format!("the sheet is {width}×{height} pixels"))
                 .in_file(path)
                 .hint(format!(
-                    "make it {} wide and a multiple of 8 high, up to 128",
-                    columns * 8
+                    "make it {} wide and a multiple of 8 high, up to {MAX_HEIGHT}",
+                    columns * TILE_SIDE
                 )),
         );
     }
-    Ok((0..columns * height / 8)
-        .map(|tile| tile_at(&sheet, tile % columns * 8, tile / columns * 8))
+    Ok((0..columns * height / TILE_SIDE)
+        .map(|tile| {
+            tile_at(
+                &sheet,
+                tile % columns * TILE_SIDE,
+                tile / columns * TILE_SIDE,
+            )
+        })
         .collect())
 }

@@ -8,7 +8,7 @@ use vxcook_model::shapes::{Span, Template};
 
 use crate::data::{Reader, Value};
 
-pub(super) const TILE_PX: u16 = 8;
+pub(super) const TILE_PX: u16 = vxcook_spec::TILE_PX as u16;
 /// The deepest that anything in a template can be.
 pub(super) const MAX_DEPTH_PX: u16 = Template::MAX_TILES as u16 * TILE_PX;
 

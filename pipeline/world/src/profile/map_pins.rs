@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use vxcook_model::{Diagnostic, Map};
+use vxcook_spec::BLOCK_TILES;
 
 use super::entry::{class_names, read_class, read_pins};
 use crate::data::{Reader, Value};
 
-const TILES_PER_BLOCK: i32 = 4;
 /// The longest side of one pinned rectangle, in tiles.
 const MAX_SIDE: i32 = 256;
 /// How many tiles a file may pin by position.
@@ -15,7 +15,7 @@ const MAX_PLACES: i32 = 1 << 20;
 
 /// Adds the pins of a file to `map`, which must have its final size.
 /// `file` is only named in diagnostics.
-pub fn read_map_pins(file: &Path, bytes: &[u8], map: &mut Map) -> Vec<Diagnostic> {
+pub(crate) fn read_map_pins(file: &Path, bytes: &[u8], map: &mut Map) -> Vec<Diagnostic> {
     let mut reader = Reader::new(file);
     if let Some(root) = reader.parse(bytes) {
         reader.record(&root, &[&["places"][..], &class_names()].concat());
@@ -44,7 +44,7 @@ fn read_place(reader: &mut Reader, place: &Value, map: &mut Map) -> Option<i32> 
     let [width, height] = ["width", "height"]
         .map(|key| (place.get(key)).map_or(Some(1), |value| reader.int(value, 1..=MAX_SIDE)));
     let (class, x, y, width, height) = (class?, x?, y?, width?, height?);
-    let [columns, rows] = [map.width, map.height].map(|blocks| i32::from(blocks) * TILES_PER_BLOCK);
+    let [columns, rows] = [map.width, map.height].map(|blocks| i32::from(blocks) * BLOCK_TILES);
     if x + width > columns || y + height > rows {
         let message = format!("the pin at tile {x},{y} reaches outside the map");
         let hint = format!(

@@ -1,7 +1,7 @@
 //! The voxel profile and pin files, which say what shape each tile takes.
 //!
 //! A [`Profile`] covers a whole world. A pin file adjusts one tileset ([`read_tileset_pins`]) or
-//! one map ([`read_map_pins`]). Each may be Lua or JSON, and `docs/profile.md` lists the keys.
+//! one map (`read_map_pins`). Each may be Lua or JSON, and `docs/profile.md` lists the keys.
 
 mod entry;
 mod fields;
@@ -20,8 +20,8 @@ use vxcook_model::shapes::Shapes;
 use vxcook_model::{Diagnostic, did_you_mean};
 
 use crate::data::{Entry, Position, Reader, Value, excerpt};
-pub use map_pins::read_map_pins;
-pub use write::write_tileset_pins;
+pub(crate) use map_pins::read_map_pins;
+pub(crate) use write::write_tileset_pins;
 
 /// The only `version` of the format.
 const VERSION: i64 = 1;
@@ -56,7 +56,10 @@ impl Profile {
     }
 
     /// Warns of each tileset that the profile names and that is not among `known`.
-    pub fn check_tilesets<'a>(&self, known: impl IntoIterator<Item = &'a str>) -> Vec<Diagnostic> {
+    pub(crate) fn check_tilesets<'a>(
+        &self,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Vec<Diagnostic> {
         let known: Vec<&str> = known.into_iter().collect();
         (self.tilesets.iter())
             .filter(|(id, _)| !known.contains(&id.as_str()))

@@ -27,9 +27,9 @@ pub(super) const KEYS: &[&str] = &[
 const FIGURE_KEYS: &[&str] = &["w", "tiles", "under", "pixels", "depth", "thin", "flat"];
 const BACKFILLS: [(&str, Backfill); 2] = [("floor", Backfill::Floor), ("above", Backfill::Above)];
 
-const TILE_PX: u8 = 8;
+const TILE_PX: u8 = vxcook_spec::TILE_PX as u8;
 /// Stumps and cans are drawn in one cell.
-const MAX_ROUND_PX: u8 = 16;
+const MAX_ROUND_PX: u8 = vxcook_spec::CELL_PX as u8;
 /// The most tiles on a side of a figure's pattern.
 const MAX_FIGURE_TILES: u8 = 16;
 const MAX_FIGURE_DEPTH: u8 = 64;

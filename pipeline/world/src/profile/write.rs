@@ -15,7 +15,7 @@ use super::template::SEAL_LETTERS;
 const LINE_WIDTH: usize = 100;
 
 /// A JSON pin file that gives exactly `shapes`, whatever it is laid over.
-pub fn write_tileset_pins(shapes: &Shapes) -> String {
+pub(crate) fn write_tileset_pins(shapes: &Shapes) -> String {
     let heights: BTreeMap<_, _> = shapes.heights.iter().map(|(c, h)| (c.name(), h)).collect();
     let mut entries = vec![("replace", json!(true))];
     for &class in Class::ALL {

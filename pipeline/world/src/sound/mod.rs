@@ -17,7 +17,7 @@ use std::path::PathBuf;
 
 use vxcook_model::{Diagnostic, Sound};
 
-use crate::data::decode_text;
+use crate::text::decode_leniently;
 use catalog::Catalog;
 use piece::Instruments;
 use words::{Kind, Section, Words};
@@ -53,7 +53,7 @@ fn build(mut catalog: Catalog, files: &[(PathBuf, &[u8])]) -> (Option<Sound>, Ve
     let mut texts = Vec::new();
     for (path, bytes) in files {
         if bytes.len() <= MAX_FILE_BYTES {
-            texts.push((path, decode_text(bytes)));
+            texts.push((path, decode_leniently(bytes)));
         } else {
             let error = Diagnostic::error("a sound file may be at most 1 MiB");
             findings.push(error.in_file(path).hint("split it into several files"));

@@ -195,7 +195,7 @@ impl Guest {
     }
 
     /// Puts the player on a map: on the free cell nearest to `cell`, or else by an entrance.
-    pub fn go_to(&mut self, map: &str, cell: Option<[i16; 2]>) -> Result<(), Error> {
+    pub(crate) fn go_to(&mut self, map: &str, cell: Option<[i16; 2]>) -> Result<(), Error> {
         let map = self.game.find_map(map)?;
         self.field
             .jump(&self.game, map, cell.map(|cell| cell.map(i32::from)));

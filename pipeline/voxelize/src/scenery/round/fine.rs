@@ -1,8 +1,8 @@
 //! A hull in 1 px voxels, whose front is exactly its drawing.
 
 use super::hull::{Hull, Layer};
-use crate::model::{Face, Facing, Grid, Lighting, Paint};
-use crate::scenery::{BLACK, resting_faces};
+use crate::model::{BLACK, Face, Facing, Grid, Lighting, Paint};
+use crate::scenery::resting_faces;
 
 /// The thickness of the wall around a well.
 const WALL: i32 = 2;

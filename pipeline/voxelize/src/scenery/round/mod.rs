@@ -9,16 +9,16 @@ mod projection;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use vxcook_model::Ring;
 use vxcook_model::shapes::{Can, Class};
+use vxcook_model::{Ring, Tileset};
 
 use self::hull::Hull;
 use super::mask::Mask;
 use super::region::free_cells;
-use super::{DARK, Floor, Kind, TILE};
+use super::{Floor, Kind, TILE};
 use crate::classify::{Rect, Spot, class_height};
 use crate::measure::{Ground, Site};
-use crate::model::{Drawing, Model, ModelRef};
+use crate::model::{DARK, Drawing, Model, ModelRef};
 
 /// How many tiles into the ring scenery is carved. The rest is backdrop, and stays as boxes.
 const CARVED_RING: i32 = 4;
@@ -92,7 +92,7 @@ fn is_whole(site: &Site, class: Class, tiles: Rect) -> bool {
 struct Pass {
     /// The tiles of a [`Ring::TreeWall`]. They fill hundreds of cells of every map, in the ring
     /// and as hedges, so cells that are drawn with them alone stay as boxes.
-    wall: [bool; 256],
+    wall: [bool; Tileset::MAX_TILES],
     /// The map's plain floors, found when the first hull needs them.
     floors: Option<Vec<u8>>,
     /// By tile ids, the current class's models and the floors that suit each, the best first.
@@ -101,7 +101,7 @@ struct Pass {
 
 impl Pass {
     fn new(site: &Site) -> Self {
-        let mut wall = [false; 256];
+        let mut wall = [false; Tileset::MAX_TILES];
         if let Ring::TreeWall(block) = site.tileset.ring {
             let block = site.tileset.blocks.get(usize::from(block));
             for &tile in block.into_iter().flatten() {

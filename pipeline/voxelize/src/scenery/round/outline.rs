@@ -1,7 +1,6 @@
 //! Finds a round thing in its drawing.
 
-use crate::model::Drawing;
-use crate::scenery::BLACK;
+use crate::model::{BLACK, Drawing};
 use crate::scenery::mask::Mask;
 
 /// An outline counts as closed if it holds in at least one pixel in this many.
