@@ -37,20 +37,18 @@ const KINDS: [(Kind, &str, &str, &str); 5] = [
 
 /// Puts the objects on `map`, and returns the text that was typed into them, by constant.
 ///
-/// `origin` is the block that the editor has at the map's top-left corner.
+/// They are placed as the editor shows them over `blocks`, wherever that layer lies.
 pub(super) fn read(
     objects: &[tiled::Object],
-    origin: [i32; 2],
+    blocks: &tiled::Grid,
     map: &mut Map,
     report: &mut Report,
 ) -> BTreeMap<String, String> {
     let (mut warps, mut signs, mut characters) = (Vec::new(), Vec::new(), Vec::new());
     let mut pin_budget = MAX_PINNED;
+    let origin = [0, 1].map(|axis| f64::from(blocks.origin[axis]) * BLOCK + blocks.offset[axis]);
     for object in objects {
-        let corner = [
-            object.x - f64::from(origin[0]) * BLOCK,
-            object.y - f64::from(origin[1]) * BLOCK,
-        ];
+        let corner = [object.x - origin[0], object.y - origin[1]];
         let cell = cell_of(object, corner);
         let Some((kind, noun)) = kind_of(object, cell, report) else {
             continue;
@@ -65,6 +63,7 @@ pub(super) fn read(
             Whereabouts::At(Place::Cell(cell[0], cell[1])),
             report,
         );
+        check_shape(object, kind, &mut properties);
         if matches!(kind, Kind::Warp | Kind::Sign | Kind::Character) {
             check_grid(object, corner, &mut properties);
         }
@@ -134,6 +133,23 @@ fn is_point(object: &tiled::Object) -> bool {
 /// A point marks the cell that it lies in, and a shape the cell nearest to its corner.
 fn cell_of(object: &tiled::Object, corner: [f64; 2]) -> [i32; 2] {
     corner.map(|pixels| if is_point(object) { (pixels / CELL).floor() } else { (pixels / CELL).round() } as i32)
+}
+
+/// Warns of an object that is cooked somewhere else than the editor draws it.
+fn check_shape(object: &tiled::Object, kind: Kind, properties: &mut PropertyReader<'_>) {
+    if object.is_outline {
+        properties.add(
+            Diagnostic::warning("it is a polygon, which is cooked as its first point")
+                .hint("draw it with the rectangle or the point tool"),
+        );
+    }
+    if object.rotation != 0.0 {
+        let hint = match kind {
+            Kind::Prop => "set Rotation to 0 and use the property `turns`",
+            _ => "set Rotation to 0",
+        };
+        properties.add(Diagnostic::warning("its rotation is not cooked").hint(hint));
+    }
 }
 
 fn check_grid(object: &tiled::Object, corner: [f64; 2], properties: &mut PropertyReader<'_>) {

@@ -67,7 +67,7 @@ pub(crate) fn read(
     let map = Arc::make_mut(&mut file.map);
     (map.width, map.height) = (grid.width as u16, grid.height as u16);
     paint(&document, grid, map, report)?;
-    file.texts = events::read(&document.objects, grid.origin, map, report);
+    file.texts = events::read(&document.objects, grid, map, report);
     Ok(file)
 }
 

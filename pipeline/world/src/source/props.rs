@@ -34,12 +34,6 @@ pub(super) fn read(
                 .hint("draw it with the rectangle tool, or remove `spacing`"),
         );
     }
-    if object.rotation != 0.0 {
-        properties.add(
-            Diagnostic::warning("its rotation is not cooked")
-                .hint("set Rotation to 0 and use the property `turns`"),
-        );
-    }
     let [x, y] = [0, 1].map(|axis| {
         let inset = if scatter.is_some() {
             0.0

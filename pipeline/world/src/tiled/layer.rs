@@ -16,6 +16,8 @@ pub(super) const MAX_CELLS: usize = 1 << 20;
 pub(crate) struct Grid {
     /// The top-left cell's position in the editor.
     pub origin: [i32; 2],
+    /// How many pixels the layer and its groups are moved by.
+    pub offset: [f64; 2],
     pub width: usize,
     pub height: usize,
     pub cells: Vec<Cell>,
@@ -23,7 +25,7 @@ pub(crate) struct Grid {
 
 /// A gid with its flip bits.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Cell(u32);
+pub(crate) struct Cell(pub(super) u32);
 
 impl Cell {
     const FLIPS: u32 = 0xf000_0000;
@@ -35,10 +37,11 @@ impl Cell {
 
     /// How it is flipped, in words.
     pub fn flip(self) -> Option<&'static str> {
-        match self.0 >> 28 {
+        // The fourth bit turns hexagons only, and stays set when a map's orientation changes.
+        match self.0 >> 29 {
             0 => None,
-            0b1000 => Some("flipped horizontally"),
-            0b0100 => Some("flipped vertically"),
+            0b100 => Some("flipped horizontally"),
+            0b010 => Some("flipped vertically"),
             _ => Some("flipped or rotated"),
         }
     }
@@ -109,6 +112,7 @@ impl Grid {
             ["x", "y"].map(|key| number(holder, key).clamp(-MAX_ORIGIN, MAX_ORIGIN) as i32);
         Ok(Self {
             origin,
+            offset: [0.0; 2],
             width,
             height,
             cells: gids.into_iter().map(Cell).collect(),
@@ -129,6 +133,7 @@ impl Grid {
         }
         Ok(Self {
             origin,
+            offset: [0.0; 2],
             width,
             height,
             cells,

@@ -15,6 +15,7 @@ use vxcook_model::Diagnostic;
 
 pub(crate) use self::document::Source;
 use self::document::{list, number, text};
+use self::layer::Cell;
 pub(crate) use self::layer::Grid;
 pub(crate) use self::properties::{Properties, PropertyReader, Whereabouts};
 use crate::{Files, names, paths};
@@ -23,6 +24,8 @@ use crate::{Files, names, paths};
 const MAX_OBJECTS: usize = 10_000;
 /// The most tilesets, and the most tile layers, in one map.
 const MAX_PARTS: usize = 64;
+/// The point that a tile object hangs from, unless its tileset chooses another.
+const BOTTOM_LEFT: [f64; 2] = [0.0, 1.0];
 
 /// A map, with its groups flattened.
 pub(crate) struct Map {
@@ -40,6 +43,8 @@ pub(crate) struct UsedTileset {
     pub first_gid: u32,
     /// The id of the world's tileset that it shows.
     pub id: String,
+    /// The point that its tile objects hang from, in shares of their width and height.
+    anchor: [f64; 2],
 }
 
 /// An object, with its template applied.
@@ -54,6 +59,8 @@ pub(crate) struct Object {
     pub width: f64,
     pub height: f64,
     pub rotation: f64,
+    /// Whether it is a polygon or a polyline, which has a position but no size.
+    pub is_outline: bool,
     pub properties: Properties,
 }
 
@@ -132,20 +139,19 @@ fn used_tilesets(
     for entry in entries {
         let source = text(entry, "source");
         let stem = names::stem(&paths::join(Path::new(""), source));
-        let id = if source.is_empty() {
-            shown_tileset(entry, text(entry, "name"))
+        let (id, anchor) = if source.is_empty() {
+            (shown_tileset(entry, text(entry, "name")), anchor(entry))
         } else if names::is_preview(&stem) || stem.to_lowercase().starts_with("tiles_") {
             // The name says it all, so a map does not depend on generated files.
-            names::tileset(&stem)
+            (names::tileset(&stem), BOTTOM_LEFT)
         } else {
-            shown_tileset(
-                &document::read(files, &paths::beside(files, path, source), "tileset")?,
-                &stem,
-            )
+            let tileset = document::read(files, &paths::beside(files, path, source), "tileset")?;
+            (shown_tileset(&tileset, &stem), anchor(&tileset))
         };
         tilesets.push(UsedTileset {
             first_gid: number(entry, "firstgid") as u32,
             id,
+            anchor,
         });
     }
     tilesets.sort_by_key(|tileset| tileset.first_gid);
@@ -159,6 +165,20 @@ fn shown_tileset(tileset: &Value, name: &str) -> String {
     {
         Some(id) if !id.is_empty() => names::constant(id),
         _ => names::tileset(name),
+    }
+}
+
+fn anchor(tileset: &Value) -> [f64; 2] {
+    match text(tileset, "objectalignment") {
+        "topleft" => [0.0, 0.0],
+        "top" => [0.5, 0.0],
+        "topright" => [1.0, 0.0],
+        "left" => [0.0, 0.5],
+        "center" => [0.5, 0.5],
+        "right" => [1.0, 0.5],
+        "bottom" => [0.5, 1.0],
+        "bottomright" => [1.0, 1.0],
+        _ => BOTTOM_LEFT,
     }
 }
 
@@ -196,10 +216,12 @@ impl LayerReader<'_> {
                     )));
                 }
                 "tilelayer" => {
-                    let grid = Grid::read(layer, &mut self.cell_budget).map_err(|mut error| {
-                        error.message = format!("layer `{name}`: {}", error.message);
-                        error
-                    })?;
+                    let mut grid =
+                        Grid::read(layer, &mut self.cell_budget).map_err(|mut error| {
+                            error.message = format!("layer `{name}`: {}", error.message);
+                            error
+                        })?;
+                    grid.offset = origin;
                     self.map.tile_layers.push((name.to_owned(), grid));
                 }
                 "objectgroup" => {
@@ -223,6 +245,8 @@ impl LayerReader<'_> {
                 "a map may have at most {MAX_OBJECTS} objects"
             )));
         }
+        let tile = Cell(number(own, "gid") as u32).gid();
+        let own_anchor = tile.and_then(|gid| Some(self.map.tile(gid)?.0.anchor));
         let template = self.template(text(own, "template"))?;
         let source = |key| {
             if own.get(key).is_some() {
@@ -235,11 +259,9 @@ impl LayerReader<'_> {
         let word = |key| text(source(key), key);
         let mut properties = Properties::of(template);
         properties.extend(Properties::of(own));
-        // A tile object hangs from its bottom-left corner.
-        let lift = if measure("gid") > 0.0 {
-            measure("height")
-        } else {
-            0.0
+        let anchor = match measure("gid") > 0.0 {
+            true => own_anchor.unwrap_or(BOTTOM_LEFT),
+            false => [0.0; 2],
         };
         let object = Object {
             id: number(own, "id") as u32,
@@ -250,11 +272,14 @@ impl LayerReader<'_> {
                 .unwrap_or("")
                 .to_owned(),
             layer: layer.to_owned(),
-            x: origin[0] + number(own, "x"),
-            y: origin[1] + number(own, "y") - lift,
+            x: origin[0] + number(own, "x") - anchor[0] * measure("width"),
+            y: origin[1] + number(own, "y") - anchor[1] * measure("height"),
             width: measure("width"),
             height: measure("height"),
             rotation: measure("rotation"),
+            is_outline: ["polygon", "polyline"]
+                .into_iter()
+                .any(|key| source(key).get(key).is_some()),
             properties,
         };
         self.map.objects.push(object);

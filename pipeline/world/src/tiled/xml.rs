@@ -89,6 +89,7 @@ fn element(node: Node<'_, '_>) -> Value {
             }
             "image" => value["image"] = child.attribute("source").into(),
             "animation" => value["animation"] = elements(child, "frame").map(attributes).collect(),
+            kind @ ("polygon" | "polyline") => value[kind] = true.into(),
             "data" => layer_data(child, &mut value),
             "tileset" => push(&mut value, "tilesets", element(child)),
             "tile" => push(&mut value, "tiles", element(child)),
@@ -164,6 +165,15 @@ fn layer_data(data: Node<'_, '_>, layer: &mut Value) {
         }
     };
     layer["data"] = cells(data);
+    // An empty layer of an infinite map states the map's size, and has no chunk to say otherwise.
+    let is_infinite = data.document().root_element().attribute("infinite") == Some("1");
+    if is_infinite
+        && layer["data"]
+            .as_str()
+            .is_some_and(|it| it.trim().is_empty())
+    {
+        layer["chunks"] = json!([]);
+    }
     for node in elements(data, "chunk") {
         let mut chunk = attributes(node);
         chunk["data"] = cells(node);

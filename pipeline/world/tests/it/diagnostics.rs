@@ -227,6 +227,14 @@ fn painting_slips() {
         &["warning maps/PIER_TOWN.tmj: the tile layer `Tile Layer 2` is not cooked"],
     );
     town(
+        |map| layer(map, "signs")["objects"][0]["rotation"] = 90.into(),
+        &["warning maps/PIER_TOWN.tmj cell…its rotation is not cooked (set Rotation to 0)"],
+    );
+    town(
+        |map| layer(map, "signs")["objects"][0]["polygon"] = json!([{ "x": 0, "y": 0 }]),
+        &["warning maps/PIER_TOWN.tmj cell…it is a polygon…rectangle"],
+    );
+    town(
         |map| layer(map, "signs")["objects"][0]["x"] = 37.into(),
         &["warning maps/PIER_TOWN.tmj cell 2,…off the 16 px grid"],
     );

@@ -99,6 +99,9 @@ fn groups_with_offsets_and_notes() {
         for object in objects(map) {
             object["x"] = (object["x"].as_f64().unwrap() - 48.25).into();
         }
+        for name in ["warps", "signs", "objects"] {
+            layer(map, name)["offsetx"] = 48.into();
+        }
         let inner = json!({ "type": "group", "offsetx": 16, "layers": map["layers"].take() });
         let sketch =
             json!({ "type": "tilelayer", "name": "blocks", "width": 1, "height": 1, "data": [2] });
@@ -130,6 +133,41 @@ fn an_infinite_map_is_cut_to_what_is_painted() {
             object["y"] = (object["y"].as_i64().unwrap() + 32).into();
         }
     });
+}
+
+#[test]
+fn an_infinite_tmx_may_have_an_empty_layer() {
+    let project = Project::cartridge();
+    let world = project.world();
+    let csv = GIDS.map(|gid| gid.to_string()).join(",");
+    let layers = format!(
+        r#"<data encoding="csv"><chunk x="0" y="0" width="4" height="3">{csv}</chunk></data>
+        </layer><layer name="Tile Layer 2" width="4" height="3"><data encoding="csv"/>"#
+    );
+    let text = include_str!("pier_town.tmx").replace("<data/>", &layers);
+    let text = text.replace(r#"infinite="0""#, r#"infinite="1""#);
+    project.write("maps/PIER_TOWN.tmx", text);
+    project.assert_gives(&world, "infinite");
+}
+
+#[test]
+fn a_hexagons_turn_is_no_flip() {
+    same(|_, map| layer(map, "blocks")["data"] = GIDS.map(|gid| gid | 1 << 28).into());
+}
+
+#[test]
+fn tile_objects_hang_as_their_tileset_says() {
+    for (alignment, [dx, dy]) in [("topleft", [0, 0]), ("center", [8, 8]), ("right", [16, 8])] {
+        same(|_, map| {
+            let icons = json!({ "firstgid": 500, "name": "icons", "objectalignment": alignment });
+            push(&mut map["tilesets"], icons);
+            for object in objects(map) {
+                object["x"] = (object["x"].as_i64().unwrap() + dx).into();
+                object["y"] = (object["y"].as_i64().unwrap() + dy).into();
+                object["gid"] = (500_u32 | 1 << 31).into();
+            }
+        });
+    }
 }
 
 #[test]
