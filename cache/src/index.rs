@@ -27,6 +27,8 @@ const CLOSE_PATIENCE: Duration = Duration::from_millis(if cfg!(test) { 20_000 } 
 const IDLE: Duration = Duration::from_secs(1);
 const MAX_QUEUED_BATCHES: usize = 256;
 const DIGEST_FILE: &str = "digest";
+/// On Windows, sled's lock keeps even this process from reading its file until it is closed.
+const LOCK_BARS_READS: bool = cfg!(windows);
 
 /// Rows are `p pack → last use`, `l pack → its keys` and `k key pack → nothing`.
 const PACK_ROW: &[u8] = b"p";
@@ -44,6 +46,8 @@ enum Status {
     /// Still opening, but not worth waiting for.
     Late,
     Open(Reader),
+    /// Closed, with its digest still to be noted.
+    Closing,
     Closed,
 }
 
@@ -113,7 +117,7 @@ impl Index {
         match &*status {
             Status::Open(reader) => return Some(reader.clone()),
             Status::Opening => *status = Status::Late,
-            Status::Late | Status::Closed => {}
+            Status::Late | Status::Closing | Status::Closed => {}
         }
         None
     }
@@ -130,7 +134,7 @@ impl Drop for Index {
     fn drop(&mut self) {
         if self.queue.take().is_some() {
             let (status, changed) = &*self.status;
-            let is_busy = |status: &mut Status| matches!(status, Status::Opening | Status::Open(_));
+            let is_busy = |status: &mut Status| !matches!(status, Status::Late | Status::Closed);
             drop(changed.wait_timeout_while(unpoisoned(status.lock()), CLOSE_PATIENCE, is_busy));
         }
     }
@@ -217,24 +221,30 @@ fn serve(folder: &Folder, batches: &Receiver<Batch>, set: &impl Fn(Status)) -> i
     let index = Reader(Arc::new(config.open()?));
     set(Status::Open(index.clone()));
 
-    let write_out = || {
-        index.0.flush()?;
-        fs::write(dir.join(DIGEST_FILE), digest(&dir)?.as_bytes())
-    };
-    while let Ok(first) = batches.recv() {
+    let note_digest = || fs::write(dir.join(DIGEST_FILE), digest(&dir)?.as_bytes());
+    'serving: while let Ok(first) = batches.recv() {
         index.apply(first)?;
         loop {
             match batches.recv_timeout(IDLE) {
                 Ok(batch) => index.apply(batch)?,
-                Err(RecvTimeoutError::Timeout) => break write_out()?,
-                Err(RecvTimeoutError::Disconnected) => return write_out(),
+                Err(RecvTimeoutError::Timeout) => break,
+                Err(RecvTimeoutError::Disconnected) => break 'serving,
             }
+        }
+        index.0.flush()?;
+        if !LOCK_BARS_READS {
+            note_digest()?;
         }
         if size(&dir) > MAX_BYTES {
             return Ok(());
         }
     }
-    write_out()
+    index.0.flush()?;
+    if LOCK_BARS_READS {
+        set(Status::Closing);
+        drop(index);
+    }
+    note_digest()
 }
 
 /// Whether sled's files are as it left them, and of a sensible size.

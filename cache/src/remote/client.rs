@@ -209,7 +209,9 @@ impl Client {
 
     async fn write_stream(&self, digest: &Digest, bytes: &[u8]) -> Result<(), Status> {
         let id = PackId::new().to_string();
-        let uuid = [&id[..8], &id[8..12], &id[12..16], &id[16..20], &id[20..]].join("-");
+        // The API asks for a UUID of version 4, which fixes two of the digits.
+        let [a, b, c, d, e] = [0..8, 8..12, 13..16, 17..20, 20..32].map(|digits| &id[digits]);
+        let uuid = format!("{a}-{b}-4{c}-8{d}-{e}");
         let name = self.resource(&format!("uploads/{uuid}/"), digest);
         let piece = |(data, offset): (&[u8], usize)| proto::WriteRequest {
             resource_name: name.clone(),

@@ -121,7 +121,10 @@ impl Draft {
     /// Puts the file in its place.
     pub fn commit(self, digest: Digest) -> io::Result<Written> {
         let _ = self.file().unlock();
-        let metadata = self.file.persist(&self.target)?.metadata()?;
+        // Unlike `persist`, the standard rename replaces an open file on Windows.
+        let (file, draft) = self.file.keep()?;
+        fs::rename(&draft, &self.target).inspect_err(|_| drop(fs::remove_file(&draft)))?;
+        let metadata = file.metadata()?;
         Ok(Written {
             len: metadata.len(),
             digest,
