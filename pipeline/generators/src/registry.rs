@@ -52,6 +52,11 @@ impl Registry {
         Ok(())
     }
 
+    /// The generator with this id.
+    pub fn get(&self, id: &str) -> Option<&dyn Generator> {
+        self.0.get(id).map(|entry| &*entry.generator)
+    }
+
     /// The generators, in the order of their ids.
     pub fn iter(&self) -> impl Iterator<Item = &dyn Generator> {
         self.0.values().map(|entry| &*entry.generator)

@@ -25,6 +25,9 @@ fn a_taken_id_is_refused_and_the_first_stays() {
         "is taken",
     );
     assert_eq!(registry.request("vxcook/rock").unwrap(), rock());
+    let kept = registry.get("vxcook/rock").unwrap();
+    assert!(kept.description().contains("boulder"));
+    assert!(registry.get("rock").is_none());
 }
 
 #[test]
