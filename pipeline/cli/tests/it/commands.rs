@@ -24,12 +24,33 @@ fn explain_names_the_file_or_setting_behind_redone_work() {
 }
 
 #[test]
+fn explain_names_a_change_of_code() {
+    let project = Project::demo();
+    let flags = ["--maps", "HARBOR_HOUSE"];
+    project.cook(&flags);
+    // The note starts with the fingerprint of the stages, as a length and hex digits.
+    let cache = vxcook_cache::Cache::open(&project.path(CACHE), Default::default());
+    let session = cache.begin();
+    let mut basis = cache.note("basis").unwrap();
+    basis[1] = b'x';
+    cache.set_note("basis", basis);
+    session.finish(&[]);
+    drop(cache);
+
+    fs::remove_file(project.path(PAK)).unwrap();
+    project.cook(&flags);
+    let said = project.stdout(&["explain"]);
+    assert_says(&said, &["the code of vxcook's stages changed"]);
+}
+
+#[test]
 fn explain_names_the_pin_that_shaped_a_place() {
     let project = Project::demo();
     let pins = r#"{"places": [{"x": 10, "y": 8, "class": "cliff"}]}"#;
     project.write("pins/COAST_ROAD.json", pins);
     let said = project.stdout(&["explain", "coast_road", "5,4"]);
-    assert_says(&said, &["is cliff", "pins/COAST_ROAD.json"]);
+    let file = format!("pins{}COAST_ROAD.json", std::path::MAIN_SEPARATOR);
+    assert_says(&said, &["is cliff", &file]);
     let said = project.refusal(&["explain", "COAST_RAOD"]);
     assert_says(&said, &["did you mean `COAST_ROAD`"]);
 }

@@ -57,6 +57,28 @@ pub const EVERY_KIND: &[(&str, Edit)] = &[
         let name = format!("maps/ISLE_{}.4x3.COAST.blk", rng.u8(0..3));
         project.write(&name, blocks);
     }),
+    ("the profile", |project, rng| {
+        let text = project.text("profile.lua");
+        let (before, after) = text.split_once("can_height = ").unwrap();
+        let (after, height) = (after.trim_start_matches(char::is_numeric), rng.u8(5..11));
+        project.write(
+            "profile.lua",
+            format!("{before}can_height = {height}{after}"),
+        );
+    }),
+    ("a tile's properties", |project, rng| {
+        let file = "tilesets/tiles_FOREST.tsj";
+        let mut sheet = json_of(project, file);
+        let tiles = sheet["tiles"].as_array_mut().unwrap();
+        let plain = json!([{"name": "walkable", "type": "bool", "value": true}]);
+        let walkable = (0..tiles.len()).filter(|&at| tiles[at]["properties"] == plain);
+        let at = rng.choice(walkable.collect::<Vec<_>>()).unwrap();
+        tiles.remove(at);
+        project.write(file, sheet.to_string());
+    }),
+    ("a prop", |project, rng| {
+        set_property(project, TOWN, "seed", rng.u16(..).into());
+    }),
     ("a tune", |project, rng| {
         let tempo = format!("tempo {}", rng.u8(80..160));
         replace_line(project, "sound/harbor.sound", "tempo", &tempo);

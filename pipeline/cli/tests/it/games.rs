@@ -178,6 +178,15 @@ fn another_games_manifest_is_refused_by_name() {
             "rom_manifest_blue.json",
         ],
     );
+    project.write("only-red/red.json", std::fs::read(manifest).unwrap());
+    assert_says(
+        &project.refusal(&["import", "--manifest", "only-red"]),
+        &[
+            "Pokémon Blue",
+            "rom_manifest_blue.json",
+            "not in this folder",
+        ],
+    );
     assert!(!project.path(GEN).exists());
 }
 

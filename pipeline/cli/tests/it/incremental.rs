@@ -87,6 +87,19 @@ fn a_lost_or_changed_pak_is_written_again_from_the_cache() {
 }
 
 #[test]
+fn a_renamed_file_is_noticed_and_meshes_nothing() {
+    let project = Project::demo();
+    let [old, new] = ["REEF", "SHOAL"].map(|id| project.path(&format!("maps/{id}.2x2.COAST.blk")));
+    fs::write(&old, [0, 1, 1, 0]).unwrap();
+    let first = project.cook(&[]).digest();
+    fs::rename(old, new).unwrap();
+    let renamed = project.cook(&[]);
+    assert_ne!(renamed.digest(), first);
+    assert_eq!(renamed.digest(), project.clean_digest(&[]));
+    assert_eq!(renamed.ran("mesh"), 0);
+}
+
+#[test]
 fn another_checkout_reuses_the_cache() {
     let (first, second) = (Project::demo(), Project::demo());
     let digest = first.cook(&[]).digest();

@@ -194,14 +194,15 @@ fn a_link_in_place_of_an_output_is_not_written_through() {
     let project = folder();
     project.stdout(&["init", "--empty"]);
     project.write("../precious", "mine");
-    fs::create_dir_all(project.path("dist/voxelmon")).unwrap();
-    for output in [
-        crate::project::PAK,
-        "dist/voxelmon/gamedata.json",
-        "vxcook.lock",
-    ] {
-        std::os::unix::fs::symlink(project.path("../precious"), project.path(output)).unwrap();
-    }
+    let link =
+        |output| std::os::unix::fs::symlink(project.path("../precious"), project.path(output));
+    link("vxcook.lock").unwrap();
     project.cook(&[]);
+    for output in [crate::project::PAK, "dist/voxelmon/gamedata.json"] {
+        fs::remove_file(project.path(output)).unwrap();
+        link(output).unwrap();
+        assert_says(&project.refusal(&["cook"]), &[output, "is a link"]);
+        fs::remove_file(project.path(output)).unwrap();
+    }
     assert_eq!(project.text("../precious"), "mine");
 }

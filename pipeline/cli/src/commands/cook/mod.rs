@@ -10,6 +10,7 @@ use std::time::Duration;
 use anyhow::Context as _;
 use clap::builder::FalseyValueParser;
 use vxcook_cook::{Changes, Cooker, Options, Shard};
+use vxcook_model::Diagnostic;
 
 use super::play::View;
 use crate::Context;
@@ -84,7 +85,15 @@ pub struct Args {
 
 /// Runs the command.
 pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
-    let mut cooker = Cooker::new(args.options(context)?);
+    let mut cooker = match args.options(context) {
+        Ok(options) => Cooker::new(options),
+        // A script waits for its line, whatever went wrong.
+        Err(error) if args.json => {
+            let failure = Diagnostic::error(format!("{error:#}")).into();
+            return Ok(Printer::new(&Options::new(""), true).once(&Err(failure))?);
+        }
+        Err(error) => return Err(error),
+    };
     let printer = Printer::new(cooker.options(), args.json);
     let changes = args.poll.map_or(Changes::Events, |ms| {
         Changes::Polling(Duration::from_millis(ms))

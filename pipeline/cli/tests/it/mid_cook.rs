@@ -1,0 +1,92 @@
+//! Saves that come while a cook is running.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use vxcook_cook::{Changes, Cooker, Observer, Options, Phase};
+
+use crate::edits::{ROAD, with_block};
+use crate::project::Project;
+
+/// Saves the road when meshing begins, and slows that cook down so that the save's event can come.
+struct Editor<'a> {
+    project: &'a Project,
+    pause: Duration,
+    unsaved: Mutex<Option<String>>,
+    has_just_saved: AtomicBool,
+    is_done: AtomicBool,
+}
+
+impl<'a> Editor<'a> {
+    fn new(project: &'a Project, pause: Duration) -> Self {
+        Self {
+            project,
+            pause,
+            unsaved: Mutex::default(),
+            has_just_saved: AtomicBool::default(),
+            is_done: AtomicBool::default(),
+        }
+    }
+
+    fn save_during_the_next_cook(&self, text: &str) {
+        *self.unsaved.lock().unwrap() = Some(text.to_owned());
+    }
+}
+
+impl Observer for Editor<'_> {
+    fn cancelled(&self) -> bool {
+        self.is_done.load(Ordering::Relaxed)
+    }
+
+    fn begin(&self, phase: Phase, _: u64) {
+        if phase == Phase::Meshing {
+            let text = self.unsaved.lock().unwrap().take();
+            self.has_just_saved.store(text.is_some(), Ordering::Relaxed);
+            text.inspect(|text| self.project.write(ROAD, text));
+        }
+    }
+
+    fn advance(&self, _: u64) {
+        if self.has_just_saved.load(Ordering::Relaxed) {
+            std::thread::sleep(self.pause);
+        }
+    }
+}
+
+#[test]
+fn a_save_during_a_cook_poisons_neither_the_pak_nor_the_cache() {
+    let project = Project::demo();
+    let (original, before) = (project.read(ROAD), project.clean_digest(&[]));
+    let editor = Editor::new(&project, Duration::ZERO);
+    editor.save_during_the_next_cook(&with_block(&project, ROAD, [5, 2], 3));
+    let report = Cooker::new(Options::new(&project.dir)).cook_observed(&editor);
+    assert_eq!(report.unwrap().digest.to_string(), before);
+
+    let after = project.cook(&[]);
+    assert_eq!(after.digest(), project.clean_digest(&[]));
+    assert_ne!(after.digest(), before);
+    project.write(ROAD, original);
+    let undone = project.cook(&[]);
+    assert_eq!((undone.ran("mesh"), undone.digest()), (0, before));
+}
+
+#[test]
+fn a_newer_save_cancels_a_stale_cook() {
+    let project = Project::demo();
+    let [stale, newer] = [2, 3].map(|gid| with_block(&project, ROAD, [5, 2], gid));
+    let editor = Editor::new(&project, Duration::from_millis(500));
+    let mut cooker = Cooker::new(Options::new(&project.dir));
+    let mut digests = Vec::new();
+    vxcook_cook::watch(&mut cooker, Changes::Events, &editor, |outcome| {
+        digests.push(outcome.as_ref().unwrap().digest.to_string());
+        if digests.len() == 1 {
+            editor.save_during_the_next_cook(&newer);
+            project.write(ROAD, &stale);
+        } else {
+            editor.is_done.store(true, Ordering::Relaxed);
+        }
+    });
+    assert_eq!(project.text(ROAD), newer);
+    assert_eq!(digests[1..], [project.clean_digest(&[])]);
+}
