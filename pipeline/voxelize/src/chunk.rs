@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub type Quad = [vxcook_spec::pak::Vertex; 4];
 
 /// The most quads in one mesh range, whose index count is 16 bits wide.
-pub(crate) const MAX_SPAN_QUADS: u32 = u16::MAX as u32 / 6;
+pub const MAX_SPAN_QUADS: u32 = u16::MAX as u32 / 6;
 
 /// A chunk's column and row on its map. The border ring has negative ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

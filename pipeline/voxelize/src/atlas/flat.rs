@@ -27,7 +27,7 @@ pub struct FlatPages {
 
 impl FlatPages {
     /// The first of these pages. Page 0 is a terrain page.
-    pub(crate) const UI_PAGE: usize = 1;
+    pub const UI_PAGE: usize = 1;
 
     fn push(&mut self, kind: PageKind, bitmap: &Bitmap) -> usize {
         self.pages

@@ -45,7 +45,7 @@ struct MapEntry {
     screen_palette: Option<String>,
 }
 
-/// Reads a colour pack in Lua or JSON. [`apply`] reports its warnings.
+/// Reads a colour pack in Lua or JSON. Its warnings come when it is applied to a world.
 pub fn read(input: Input) -> Result<Pack, Vec<Diagnostic>> {
     let mut reader = Reader::new(input.path);
     let pack = reader
