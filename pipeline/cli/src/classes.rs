@@ -103,7 +103,7 @@ impl Kind {
 }
 
 fn picture(map: &Map, tileset: &Tileset, measured: &Measured) -> Picture {
-    let [columns, rows] = survey::tiles(map).map(|tiles| tiles as usize);
+    let [columns, rows] = map.size_in_tiles().map(|tiles| tiles as usize);
     let places = (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y)));
     let tiles: Vec<_> = (places
         .filter_map(|(x, y)| Some((x, y, measured.explain(x as i32, y as i32)?))))

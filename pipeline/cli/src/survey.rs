@@ -2,7 +2,6 @@
 
 use vxcook_cook::Survey;
 use vxcook_model::Map;
-use vxcook_spec::BLOCK_TILES;
 use vxcook_voxelize::measure::Measured;
 
 use crate::Context;
@@ -20,9 +19,4 @@ pub fn measure<'a>(survey: &'a Survey, name: &str) -> Result<(&'a Map, &'a Measu
         Ok((id, measured)) => Ok((&survey.world().maps[id], measured)),
         Err(unknown) => Err(report::failed("".as_ref(), &unknown.into())),
     }
-}
-
-/// A map's columns and rows of tiles.
-pub fn tiles(map: &Map) -> [i32; 2] {
-    [map.width, map.height].map(|blocks| i32::from(blocks) * BLOCK_TILES)
 }

@@ -43,12 +43,14 @@ pub struct TilesetColors {
     /// By tile id, its position in `palettes`. Tiles not listed wear [`Self::DEFAULT_GROUP`].
     pub groups: BTreeMap<u8, u8>,
     /// The palette of each group.
-    pub palettes: [Palette; 8],
+    pub palettes: [Palette; TilesetColors::GROUPS],
     /// The group whose two middle colours a town replaces.
     pub roof_group: Option<u8>,
 }
 
 impl TilesetColors {
+    /// How many palettes a tileset has.
+    pub const GROUPS: usize = 8;
     /// The group of a tile that the pack does not mention.
     pub const DEFAULT_GROUP: u8 = 7;
 }

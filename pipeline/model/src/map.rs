@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use vxcook_spec::{BLOCK_PX, BLOCK_TILES, CELL_PX};
 
 use crate::Prop;
 use crate::shapes::Class;
@@ -42,6 +43,18 @@ pub struct Map {
     pub pins: MapPins,
     /// Generated scenery, in the order of the objects' ids.
     pub props: Vec<Prop>,
+}
+
+impl Map {
+    /// Its columns and rows of tiles.
+    pub fn size_in_tiles(&self) -> [i32; 2] {
+        [self.width, self.height].map(|blocks| i32::from(blocks) * BLOCK_TILES)
+    }
+
+    /// Its columns and rows of cells.
+    pub fn size_in_cells(&self) -> [i32; 2] {
+        [self.width, self.height].map(|blocks| i32::from(blocks) * (BLOCK_PX / CELL_PX))
+    }
 }
 
 /// A side of a map.

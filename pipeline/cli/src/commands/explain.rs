@@ -111,7 +111,7 @@ fn whole_map(
     lines.extend(sources(survey, map));
 
     let mut shapes: BTreeMap<&str, usize> = BTreeMap::new();
-    let [columns, rows] = crate::survey::tiles(map);
+    let [columns, rows] = map.size_in_tiles();
     for tile in (0..rows).flat_map(|y| (0..columns).filter_map(move |x| measured.explain(x, y))) {
         let name = match tile.in_template {
             true => "in templates",
@@ -151,7 +151,7 @@ fn places(
     } else {
         ("cell", CELL_TILES)
     };
-    let [columns, rows] = crate::survey::tiles(map);
+    let [columns, rows] = map.size_in_tiles();
     let (left, top) = (x * side, y * side);
     if measured.explain(left, top).is_none() {
         bail!(

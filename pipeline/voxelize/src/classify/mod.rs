@@ -20,7 +20,7 @@ pub use rect::Rect;
 
 /// Classifies a map's body and its ring.
 pub fn classify(map: &Map, tileset: &Tileset, shapes: &Shapes) -> Classified {
-    let [width, height] = [map.width, map.height].map(|side| i32::from(side) * BLOCK_TILES);
+    let [width, height] = map.size_in_tiles();
     let body = Rect::new(0, 0, width, height);
     let (ring_block, ring_depth) = match tileset.ring {
         Ring::BorderBlock => (map.border_block, 3),

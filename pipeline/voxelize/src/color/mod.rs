@@ -124,7 +124,10 @@ pub fn bind(colors: &Colors, maps: &[(&str, &str)], flat: &FlatPages) -> Binding
 }
 
 /// A town's roofs keep their lightest and darkest colour, which are sky and outline.
-fn with_roof(tileset: &TilesetColors, roof: Option<[vxcook_model::Rgb; 2]>) -> [Palette; 8] {
+fn with_roof(
+    tileset: &TilesetColors,
+    roof: Option<[vxcook_model::Rgb; 2]>,
+) -> [Palette; TilesetColors::GROUPS] {
     let mut palettes = tileset.palettes;
     let group = tileset
         .roof_group

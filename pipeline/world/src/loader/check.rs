@@ -101,15 +101,13 @@ fn settings(draft: &Draft, project: &ProjectFile, report: &mut Report) {
 }
 
 fn contains(map: &Map, x: i32, y: i32) -> bool {
-    (0..i32::from(map.width) * 2).contains(&x) && (0..i32::from(map.height) * 2).contains(&y)
+    let [columns, rows] = map.size_in_cells();
+    (0..columns).contains(&x) && (0..rows).contains(&y)
 }
 
 fn extent(map: &Map) -> String {
-    format!(
-        "its cells run from 0,0 to {},{}",
-        i32::from(map.width) * 2 - 1,
-        i32::from(map.height) * 2 - 1
-    )
+    let [x, y] = map.size_in_cells().map(|cells| cells - 1);
+    format!("its cells run from 0,0 to {x},{y}")
 }
 
 /// Everything that the stages rely on: a tileset, and only blocks that it has.

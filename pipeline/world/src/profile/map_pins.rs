@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use vxcook_model::{Diagnostic, Map};
-use vxcook_spec::BLOCK_TILES;
 
 use super::entry::{class_names, read_class, read_pins};
 use crate::data::{Reader, Value};
@@ -44,7 +43,7 @@ fn read_place(reader: &mut Reader, place: &Value, map: &mut Map) -> Option<i32> 
     let [width, height] = ["width", "height"]
         .map(|key| (place.get(key)).map_or(Some(1), |value| reader.int(value, 1..=MAX_SIDE)));
     let (class, x, y, width, height) = (class?, x?, y?, width?, height?);
-    let [columns, rows] = [map.width, map.height].map(|blocks| i32::from(blocks) * BLOCK_TILES);
+    let [columns, rows] = map.size_in_tiles();
     if x + width > columns || y + height > rows {
         let message = format!("the pin at tile {x},{y} reaches outside the map");
         let hint = format!(

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use vxcook_model::{Diagnostic, Palette, Rgb, Tileset};
+use vxcook_model::{Diagnostic, Palette, Rgb, Tileset, TilesetColors};
 
 use crate::report::{Mention, Report};
 use crate::settings::{self, Setting, Value};
 use crate::{Files, hex};
 
-/// How many palettes a tileset has.
-pub(crate) const GROUPS: usize = 8;
+pub(crate) const GROUPS: usize = TilesetColors::GROUPS;
 
 #[derive(Debug, Default)]
 pub(crate) struct ColorsFile {

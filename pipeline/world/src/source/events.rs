@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use vxcook_model::shapes::Class;
 use vxcook_model::{Diagnostic, Map, Object, Place, Sign, Warp, did_you_mean};
-use vxcook_spec::{BLOCK_PX, CELL_PX, TILE_PX};
+use vxcook_spec::{BLOCK_PX, BLOCK_TILES, CELL_PX, TILE_PX};
 
 use super::{props, speech};
 use crate::names;
@@ -373,7 +373,7 @@ fn pin(
             (start / TILE).round()
         };
         let end = ((start + length) / TILE).round().max(first + 1.0);
-        (first as i32).max(0)..(end as i32).min(i32::from(blocks) * 4)
+        (first as i32).max(0)..(end as i32).min(i32::from(blocks) * BLOCK_TILES)
     };
     let (columns, rows) = (
         span(corner[0], object.width, map.width),
