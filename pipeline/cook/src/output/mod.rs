@@ -121,15 +121,26 @@ impl Draft {
     /// Puts the file in its place.
     pub fn commit(self, digest: Digest) -> io::Result<Written> {
         let _ = self.file().unlock();
+        let replaced = cfg!(unix).then(|| File::open(&self.target).ok()).flatten();
         // Unlike `persist`, the standard rename replaces an open file on Windows.
         let (file, draft) = self.file.keep()?;
         fs::rename(&draft, &self.target).inspect_err(|_| drop(fs::remove_file(&draft)))?;
+        replaced.into_iter().for_each(close_in_background);
         let metadata = file.metadata()?;
         Ok(Written {
             len: metadata.len(),
             digest,
             stat: Stat::of(&metadata),
         })
+    }
+}
+
+/// A replaced file's pages are freed when its last handle closes, which for a pak takes
+/// milliseconds that nobody needs to wait for.
+fn close_in_background(file: File) {
+    const WORTH_A_THREAD: u64 = 1 << 20;
+    if file.metadata().is_ok_and(|it| it.len() >= WORTH_A_THREAD) {
+        let _ = std::thread::Builder::new().spawn(move || drop(file));
     }
 }
 
