@@ -22,7 +22,7 @@ enum Chore {
     Codegen(codegen::Args),
     /// Check the demo world's pak, frames and sound against goldens/
     Goldens(goldens::Args),
-    /// Time whole cooks against the peer and against a plain copy of the pak
+    /// Time whole cooks against Pocket Voxel and against a plain copy of the pak
     Bench(bench::Args),
     /// Build the PSP program and print its path
     Eboot(psp::EbootArgs),

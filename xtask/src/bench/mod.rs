@@ -25,13 +25,13 @@ pub struct Args {
     /// How many times to run each job
     #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..=1000))]
     runs: u32,
-    /// A shell command that cooks the eight maps with the peer
+    /// A shell command that cooks the eight maps with Pocket Voxel
     #[arg(long, value_name = "COMMAND")]
     peer_cook: Option<String>,
-    /// A shell command that imports the cartridge with the peer
+    /// A shell command that imports the cartridge with Pocket Voxel
     #[arg(long, value_name = "COMMAND")]
     peer_import: Option<String>,
-    /// A shell command that cooks every map with the peer; it runs once
+    /// A shell command that cooks every map with Pocket Voxel; it runs once
     #[arg(long, value_name = "COMMAND")]
     peer_whole: Option<String>,
     /// Also time a save until its frame in --play, which needs a display

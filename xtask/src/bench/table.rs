@@ -31,7 +31,10 @@ impl Row {
     pub fn faster_than(&mut self, peer: Option<Sample>) -> &mut Self {
         self.ratios.extend(peer.map(|peer| {
             let ratio = peer.time.div_duration_f64(self.sample.time);
-            format!("{ratio:.1}× faster than the peer's {}", milliseconds(peer))
+            format!(
+                "{ratio:.1}× faster than Pocket Voxel's {}",
+                milliseconds(peer)
+            )
         }));
         self
     }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::process::measure;
 
-/// The peer's default set.
+/// Pocket Voxel's default set.
 const EIGHT_MAPS: [&str; 8] = [
     "PALLET_TOWN",
     "REDS_HOUSE_1F",
