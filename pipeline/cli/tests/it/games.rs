@@ -1,4 +1,4 @@
-//! The real games. docs/cartridges.md says what these tests need.
+//! The real games. docs/architecture.md says what these tests need.
 
 use std::fs;
 use std::path::{Path, PathBuf};
