@@ -72,9 +72,9 @@ fn paths(context: &Context, args: &Args) -> anyhow::Result<CartridgePaths> {
         Some(paths) => paths,
         None => CartridgePaths {
             rom: (args.rom.clone().or_else(|| variable("VOXELMON_ROM")))
-                .context("there is no ROM to import; name one with --rom")?,
+                .context("there is no ROM to import; name one with --rom, or set VOXELMON_ROM")?,
             manifest: (args.manifest.clone().or_else(|| variable("VOXELMON_G1R"))).context(
-                "there is no manifest; name one, or a gen1recomp checkout, with --manifest",
+                "there is no manifest; name one or a gen1recomp checkout with --manifest, or set VOXELMON_G1R",
             )?,
             patches: Vec::new(),
             symbols: None,

@@ -45,7 +45,7 @@ struct CartridgeArgs {
     /// The manifest, or a folder or gen1recomp checkout in which the ROM's SHA-1 picks one [default: VOXELMON_G1R]
     #[arg(long, value_name = "PATH")]
     manifest: Option<PathBuf>,
-    /// The voxel profile, or a DramaticShapeVoxelMod checkout [default: VOXELMON_VOXELMOD]
+    /// The voxel profile, or a DramaticShapeVoxelMod checkout at commit 8ef4d29 [default: VOXELMON_VOXELMOD]
     #[arg(long, value_name = "PATH")]
     profile: Option<PathBuf>,
     /// Do without a voxel profile, so that everything solid is a box
@@ -144,7 +144,7 @@ impl Settings {
         let profile = given(&args.profile, "VOXELMON_VOXELMOD").filter(|_| !args.no_profile);
         ensure!(
             profile.is_some() || args.no_profile,
-            "there is no voxel profile; name one or a DramaticShapeVoxelMod checkout with --profile, set VOXELMON_VOXELMOD, or do without with --no-profile"
+            "there is no voxel profile; name one or a DramaticShapeVoxelMod checkout (commit 8ef4d29) with --profile, set VOXELMON_VOXELMOD, or do without with --no-profile"
         );
         let pack = |path| within(path, "data/palettes_gbc.lua");
         let checkouts = [given(&None, "VOXELMON_G1R"), Some(manifest.clone())];

@@ -13,7 +13,7 @@ use vxcook_spec::Quality;
 use vxcook_spec::audio::DEFAULT_RATE;
 
 use crate::arguments::quality_parser;
-use crate::words::cannot;
+use crate::words::{cannot, count};
 
 const MAX_TEXT_BYTES: u64 = 64 << 20;
 
@@ -162,7 +162,8 @@ fn compare(hashes: &Hashes, expected: &Hashes, path: &Path) -> anyhow::Result<()
         differences.join("\n  ")
     );
     ensure!(!hashes.0.is_empty(), "there is no mark to compare");
-    eprintln!("all {} marks match {}", hashes.0.len(), path.display());
+    let marks = count(hashes.0.len(), "mark");
+    eprintln!("checked {marks}; none differs from {}", path.display());
     Ok(())
 }
 

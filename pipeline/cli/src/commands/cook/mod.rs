@@ -39,7 +39,7 @@ pub struct Args {
     /// Print one line of JSON for each cook to stdout
     #[arg(long)]
     json: bool,
-    /// Write a Chrome trace of where the time went
+    /// Write a Chrome trace of where the time went [default: vxcook-timings.json]
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "vxcook-timings.json")]
     pub timings: Option<PathBuf>,
 
