@@ -129,5 +129,7 @@ pub(crate) fn unreadable(path: &Path, what: &str, error: &io::Error) -> Diagnost
         io::ErrorKind::NotFound => format!("{what} is missing"),
         _ => format!("cannot read {what}: {error}"),
     };
-    Diagnostic::error(message).in_file(path)
+    Diagnostic::error(message)
+        .in_file(path)
+        .hint("check the path, and that you may read the file")
 }

@@ -160,12 +160,9 @@ fn find<'a>(gazetteer: &'a Gazetteer, wanted: &str) -> anyhow::Result<&'a str> {
         .names()
         .find(|name| name.eq_ignore_ascii_case(wanted));
     found.ok_or_else(|| {
-        let distance =
-            |name: &&str| strsim::levenshtein(&name.to_uppercase(), &wanted.to_uppercase());
-        match gazetteer.names().min_by_key(distance) {
-            Some(nearest) => anyhow!("the pak has no map called {wanted}; did you mean {nearest}?"),
-            None => anyhow!("the pak has no maps"),
-        }
+        let hint = vxcook_model::did_you_mean(wanted, gazetteer.names());
+        let hint = hint.as_deref().unwrap_or("`vxcook inspect` lists its maps");
+        anyhow!("the pak has no map called {wanted}; {hint}")
     })
 }
 

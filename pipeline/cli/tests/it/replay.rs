@@ -133,7 +133,7 @@ fn shots_draws_each_spot_at_each_pitch() {
 
     folder.refuses(
         &format!("{shots} HARBOUR_TOWN"),
-        &["did you mean HARBOR_TOWN?"],
+        &["did you mean `HARBOR_TOWN`?"],
     );
     folder.refuses(
         &format!("{shots} HARBOR_TOWN --at 500,0"),
