@@ -105,6 +105,12 @@ impl Cache {
         self.store.seal(group);
     }
 
+    /// Has the packs sealed so far indexed in the background, so that the end of the process need
+    /// not wait for that.
+    pub fn index_sealed(&self) {
+        self.store.record_use(&Default::default());
+    }
+
     /// Reads and verifies a blob. After [`Damaged`], every action that uses it misses until a new
     /// [`put`](Self::put) brings it back.
     ///

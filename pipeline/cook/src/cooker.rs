@@ -110,6 +110,14 @@ impl Cooker {
         self.load_and_cook(observer)
     }
 
+    /// Closes the cache without freeing memory piece by piece, for a process that is about to end.
+    pub fn abandon(self) {
+        if let Some(state) = self.state {
+            state.db.abandon();
+        }
+        std::mem::forget((self.loader, self.sources));
+    }
+
     /// Cooks without trusting the stamp, which leaves the database warm for the next cook.
     pub(crate) fn load_and_cook(&mut self, observer: &dyn Observer) -> Result<Report, Failure> {
         let started = Instant::now();
@@ -289,6 +297,7 @@ impl Cooker {
                 .journal
                 .with(|entries| std::mem::take(&mut entries.mismatches)),
         )?;
+        db.shared().cache.index_sealed();
         if self.options.shard.is_some() {
             let (keys, units) = schedule::tally(db, &maps);
             return Ok(Some(Made {

@@ -42,6 +42,11 @@ impl Database {
             shared: Arc::new(shared),
         }
     }
+
+    /// Lets go of the cache, and leaks the results.
+    pub fn abandon(self) {
+        std::mem::forget(self.storage);
+    }
 }
 
 #[salsa::db]

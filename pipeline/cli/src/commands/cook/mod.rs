@@ -113,7 +113,9 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
     }
     let outcome = cooker.cook_observed(&progress);
     progress.clear();
-    Ok(printer.once(&outcome)?)
+    let printed = printer.once(&outcome);
+    cooker.abandon();
+    Ok(printed?)
 }
 
 impl Args {
