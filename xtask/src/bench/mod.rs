@@ -122,8 +122,14 @@ impl Bench {
     fn all_maps(&mut self, few_maps_frame: Option<Sample>) -> anyhow::Result<()> {
         let name = format!("{} maps", self.world.map_count);
         let peer = peer(self.args.peer_whole.as_deref(), 1)?;
-        let one_core = self.cold(&["--jobs", "1"], self.args.runs)?;
-        let cold = self.cold(&["--jobs", "2"], self.args.runs)?;
+        // In turns, so that a change in the machine's pace falls on both alike.
+        let mut samples = [Vec::new(), Vec::new()];
+        for _ in 0..self.args.runs {
+            for (jobs, samples) in ["1", "2"].into_iter().zip(&mut samples) {
+                samples.push(self.cold(&["--jobs", jobs], 1)?);
+            }
+        }
+        let [one_core, cold] = samples.map(|samples| Sample::of_all(&samples));
         let copy = self.copy(&name)?;
         self.table
             .job(format!("{name}, empty cache, two cores"), cold)

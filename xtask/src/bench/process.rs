@@ -16,6 +16,13 @@ pub struct Sample {
 }
 
 impl Sample {
+    pub fn of_all(samples: &[Self]) -> Self {
+        Self {
+            peak_bytes: samples.iter().filter_map(|it| it.peak_bytes).max(),
+            ..Self::median_of(samples.iter().map(|it| it.time).collect())
+        }
+    }
+
     pub fn median_of(mut times: Vec<Duration>) -> Self {
         times.sort();
         Self {
