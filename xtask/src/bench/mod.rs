@@ -11,7 +11,7 @@ use std::process::Command;
 use anyhow::Context;
 
 use crate::checkout;
-use process::{Sample, copy_time, measure};
+use process::{Sample, copy_time, measure, on_cores};
 use table::Table;
 use watching::Until;
 use world::World;
@@ -125,8 +125,11 @@ impl Bench {
         // In turns, so that a change in the machine's pace falls on both alike.
         let mut samples = [Vec::new(), Vec::new()];
         for _ in 0..self.args.runs {
-            for (jobs, samples) in ["1", "2"].into_iter().zip(&mut samples) {
-                samples.push(self.cold(&["--jobs", jobs], 1)?);
+            for (cores, samples) in [1, 2].into_iter().zip(&mut samples) {
+                samples.push(measure(1, || {
+                    self.world.forget_cooks()?;
+                    on_cores(cores, self.world.cook(&["--jobs", &cores.to_string()]))
+                })?);
             }
         }
         let [one_core, cold] = samples.map(|samples| Sample::of_all(&samples));

@@ -76,3 +76,26 @@ pub fn copy_time(file: &Path, runs: u32) -> anyhow::Result<Sample> {
     }
     Ok(Sample::median_of(times))
 }
+
+/// Confines a command to this many cores, where Linux's `taskset` can. `--jobs` alone would leave
+/// the cache's index thread a core of its own.
+pub fn on_cores(cores: usize, command: Command) -> anyhow::Result<Command> {
+    if !cfg!(target_os = "linux") {
+        return Ok(command);
+    }
+    let status = std::fs::read_to_string("/proc/self/status")?;
+    let ranges = status
+        .lines()
+        .find_map(|line| line.strip_prefix("Cpus_allowed_list:"))
+        .context("cannot tell which cores may be used")?;
+    let mut allowed = Vec::new();
+    for range in ranges.trim().split(',') {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        allowed.extend((first.parse::<u32>()?..=last.parse()?).map(|core| core.to_string()));
+    }
+    allowed.truncate(cores);
+    let mut confined = Command::new("taskset");
+    confined.args(["-c", &allowed.join(",")]);
+    confined.arg(command.get_program()).args(command.get_args());
+    Ok(confined)
+}
