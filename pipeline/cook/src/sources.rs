@@ -150,9 +150,14 @@ impl Seen {
                 .all(|(path, file)| file.is_current(&root.join(path)))
     }
 
-    /// Whether a file that was read is gone, as it is in the middle of some editors' saves.
-    pub fn has_lost_a_file(&self, root: &Path) -> bool {
-        (self.files.iter()).any(|(path, file)| file.digest.is_some() && !root.join(path).exists())
+    /// Whether a file that had content is now gone or empty, as it is in the middle of a save.
+    pub fn is_mid_save(&self, root: &Path) -> bool {
+        let empty = Digest::of_bytes(&[]);
+        self.files.iter().any(|(path, file)| {
+            file.digest.is_some_and(|digest| {
+                fs::metadata(root.join(path)).map_or(true, |now| now.len() == 0 && digest != empty)
+            })
+        })
     }
 
     pub fn digests(&self) -> Digests {
@@ -302,5 +307,26 @@ mod tests {
         assert!(!seen.is_current(root.path()));
         sources.begin();
         assert_eq!(*sources.read(map).unwrap().bytes, *b"after!");
+    }
+
+    #[test]
+    fn a_file_that_was_emptied_or_deleted_is_taken_for_a_save_in_progress() {
+        let root = tempfile::tempdir().unwrap();
+        let colors = root.path().join("colors");
+        fs::write(&colors, "before").unwrap();
+        fs::write(root.path().join("always empty"), "").unwrap();
+        let sources = Sources::new(root.path());
+        for name in ["colors", "always empty", "never there"] {
+            let _ = sources.read(Path::new(name));
+        }
+        let is_mid_save = || sources.seen().is_mid_save(root.path());
+
+        assert!(!is_mid_save());
+        fs::write(&colors, "").unwrap();
+        assert!(is_mid_save());
+        fs::write(&colors, "after").unwrap();
+        assert!(!is_mid_save());
+        fs::remove_file(&colors).unwrap();
+        assert!(is_mid_save());
     }
 }

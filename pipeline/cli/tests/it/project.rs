@@ -65,9 +65,12 @@ impl Project {
         String::from_utf8(self.read(file)).unwrap()
     }
 
+    /// Saves in one step, so that a watcher never finds the file half written.
     pub fn write(&self, file: &str, bytes: impl AsRef<[u8]>) {
+        let draft = self.scratch.path().join("saving");
         fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
-        fs::write(self.path(file), bytes).unwrap();
+        fs::write(&draft, bytes).unwrap();
+        fs::rename(draft, self.path(file)).unwrap();
     }
 
     pub fn append(&self, file: &str, text: &str) {

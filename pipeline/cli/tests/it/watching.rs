@@ -93,7 +93,7 @@ fn every_kind_of_save(flags: &[&str]) {
     let road = project.path(ROAD);
     let edited = |x| with_block(&project, ROAD, [x, 2], 3);
 
-    project.write(ROAD, edited(1));
+    fs::write(&road, edited(1)).unwrap();
     watcher.until_clean();
 
     for x in [2, 3] {
@@ -104,7 +104,7 @@ fn every_kind_of_save(flags: &[&str]) {
 
     let text = edited(4);
     fs::remove_file(&road).unwrap();
-    project.write(ROAD, text);
+    fs::write(&road, text).unwrap();
     watcher.until_clean();
 
     let (text, good) = (edited(5), project.pak_digest());
@@ -119,7 +119,7 @@ fn every_kind_of_save(flags: &[&str]) {
     drop(file);
     watcher.until_clean();
 
-    (6..20).for_each(|x| project.write(ROAD, edited(x)));
+    (6..20).for_each(|x| fs::write(&road, edited(x)).unwrap());
     watcher.until_clean();
 
     project.write("maps/new/ISLE.2x2.COAST.blk", [0, 1, 1, 0]);
@@ -191,11 +191,7 @@ fn memory_stays_flat_over_a_thousand_edits() {
     const MAP: &str = "maps/ISLE.4x4.COAST.blk";
     let project = Project::demo();
     let mut rng = Rng::with_seed(5);
-    let mut save = || {
-        // Renamed into place, so that each save is exactly one cook.
-        project.write("saving", [0; 16].map(|_| rng.u8(0..5)));
-        fs::rename(project.path("saving"), project.path(MAP)).unwrap();
-    };
+    let mut save = || project.write(MAP, [0; 16].map(|_| rng.u8(0..5)));
     save();
     let watcher = Watcher::start(&project, &["--maps", "ISLE", "--tree-boxes"]);
     let mut resident_kib_after = |edits| {

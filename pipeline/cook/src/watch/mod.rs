@@ -14,7 +14,7 @@ use events::Events;
 
 /// The events of one save come closer together than this.
 const SAVE_GAP: Duration = Duration::from_millis(1);
-/// How long a missing or unreadable file gets to turn out to be a save in progress.
+/// How long a missing, empty or unreadable file gets to turn out to be a save in progress.
 const SLOW_SAVE: Duration = Duration::from_millis(120);
 /// After this long under a stream of saves, one cook is allowed to finish.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -134,13 +134,13 @@ impl Watcher<'_> {
         false
     }
 
-    /// Deleting an overlay leaves a sound world, so without this a save that deletes and then
-    /// creates would flash the cartridge's map.
+    /// A deleted overlay or an emptied colour file leaves a sound world, so without this a save
+    /// that begins that way would flash the cartridge's map, or a world without colour.
     fn let_save_finish(&mut self) {
         let deadline = Instant::now() + SLOW_SAVE;
         let project = &self.cooker.options().project;
         while Instant::now() < deadline
-            && (self.events.wait(SAVE_GAP) || self.cooker.seen.has_lost_a_file(project))
+            && (self.events.wait(SAVE_GAP) || self.cooker.seen.is_mid_save(project))
         {}
     }
 
