@@ -11,11 +11,6 @@ use crate::report;
 /// `cargo xtask` sets this to the top of the checkout.
 const CHECKOUT: &str = "VXCOOK_CHECKOUT";
 
-/// Where in a project commands write unless told otherwise.
-const OUTPUT_FOLDERS: [&str; 2] = ["dist", ".vxcook"];
-/// How far below those folders anything is written.
-const LINK_DEPTH: usize = 4;
-
 /// The options that every command shares.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Global options")]
@@ -57,30 +52,22 @@ impl Context {
         }
     }
 
-    /// The folder that `dist/` and `.vxcook/` go under.
-    pub fn output_dir(&self) -> anyhow::Result<PathBuf> {
-        if let Some(checkout) = self.checkout() {
-            return Ok(checkout);
+    /// A place under `dist/` or `.vxcook/` that is safe to write to.
+    pub fn output(&self, place: &str) -> anyhow::Result<PathBuf> {
+        let home = self.home()?;
+        let target = home.join(place);
+        if self.checkout().is_none() {
+            vxcook_cook::refuse_links(&home, &target)
+                .map_err(|link| report::failed(&home, &link.into()))?;
         }
-        let project = self.project_dir()?;
-        // A project can come from anyone, and a link in it would choose where we write.
-        if let Some(link) = OUTPUT_FOLDERS
-            .iter()
-            .find_map(|folder| first_link(&project.join(folder), LINK_DEPTH))
-        {
-            bail!(
-                "{} is a link, and vxcook does not write through one; remove it, and name the place with --out or --cache",
-                link.display()
-            );
-        }
-        Ok(project)
+        Ok(target)
     }
 
-    /// Like [`Self::output_dir`], but the current folder outside a project.
-    pub fn output_dir_or_here(&self) -> anyhow::Result<PathBuf> {
+    /// Like [`Self::output`], but under the current folder outside a project.
+    pub fn output_or_here(&self, place: &str) -> anyhow::Result<PathBuf> {
         match self.project_dir() {
-            Ok(_) => self.output_dir(),
-            Err(_) => Ok(PathBuf::new()),
+            Ok(_) => self.output(place),
+            Err(_) => Ok(place.into()),
         }
     }
 
@@ -88,16 +75,16 @@ impl Context {
     pub fn cache_dir(&self, given: Option<&Path>) -> anyhow::Result<PathBuf> {
         match given {
             Some(dir) => std::path::absolute(dir).context("--cache names no folder"),
-            None => Ok(self.output_dir()?.join(Options::DEFAULT_CACHE)),
+            None => self.output(Options::DEFAULT_CACHE),
         }
     }
 
     /// The options of a plain cook.
     pub fn cook_options(&self) -> anyhow::Result<Options> {
         let mut options = Options::new(self.project_dir()?);
-        let output = self.output_dir()?;
-        options.out = output.join(Options::DEFAULT_OUT);
-        options.cache = Some(output.join(Options::DEFAULT_CACHE));
+        let home = self.home()?;
+        options.out = home.join(Options::DEFAULT_OUT);
+        options.cache = Some(home.join(Options::DEFAULT_CACHE));
         Ok(options)
     }
 
@@ -115,21 +102,14 @@ impl Context {
         }
     }
 
+    /// The folder that `dist/` and `.vxcook/` go under.
+    fn home(&self) -> anyhow::Result<PathBuf> {
+        self.checkout().map_or_else(|| self.project_dir(), Ok)
+    }
+
     fn checkout(&self) -> Option<PathBuf> {
         std::env::var_os(CHECKOUT)
             .filter(|_| self.project.is_none())
             .map(PathBuf::from)
     }
-}
-
-/// A symbolic link at `path`, or up to `depth` folders below it.
-fn first_link(path: &Path, depth: usize) -> Option<PathBuf> {
-    if path.is_symlink() {
-        return Some(path.to_owned());
-    }
-    let below = depth.checked_sub(1)?;
-    let entries = std::fs::read_dir(path).ok()?.flatten();
-    entries
-        .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_file()))
-        .find_map(|entry| first_link(&entry.path(), below))
 }

@@ -101,7 +101,10 @@ impl Cooker {
         } = self.options;
         let may_skip =
             self.state.is_none() && !(locked || verify || remote_write) && shard.is_none();
-        if may_skip && let Some(stamp) = Stamp::load_current(&self.options) {
+        if may_skip
+            && deliver::refuse_links(&self.options).is_ok()
+            && let Some(stamp) = Stamp::load_current(&self.options)
+        {
             let mut report =
                 self.report(&Entries::default(), &stamp.units, Some(stamp.pak), started);
             report.diagnostics = stamp.diagnostics;
@@ -161,6 +164,9 @@ impl Cooker {
         observer: &dyn Observer,
         started: Instant,
     ) -> Result<Report, Failure> {
+        if self.state.is_none() {
+            deliver::refuse_links(&self.options)?;
+        }
         deliver::refuse_to_overwrite_a_source(&self.options, &self.seen)?;
         let basis = Basis::new(&job.settings, self.seen.digests());
         let lock = Lock::new(&job.settings, &basis.files);

@@ -11,6 +11,12 @@ use crate::sources::Seen;
 use crate::stamp::Stamp;
 use crate::{Failure, Observer, Options, Report};
 
+/// Fails if a link in the project would redirect the pak or the cache.
+pub(crate) fn refuse_links(options: &Options) -> Result<(), Diagnostic> {
+    let mut targets = options.cache.iter().chain([&options.out]);
+    targets.try_for_each(|target| output::refuse_links(&options.project, target))
+}
+
 /// Fails if the pak's path is that of an input, or of another output.
 pub(crate) fn refuse_to_overwrite_a_source(
     options: &Options,

@@ -33,7 +33,7 @@ pub use cooker::Cooker;
 pub use explain::{Explanation, Redone, Survey, last_explanation};
 pub use observer::{Observer, Phase};
 pub use options::{Options, Shard};
-pub use output::PakView;
+pub use output::{PakView, refuse_links};
 pub use report::{Failure, Report, Stage, Work};
 pub use watch::{Changes, watch};
 

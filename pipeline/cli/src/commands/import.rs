@@ -35,7 +35,7 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
     let import = decode(&paths(context, &args)?).map_err(|error| shown(&[error]))?;
     let out = match args.out {
         Some(out) => out,
-        None => context.output_dir_or_here()?.join("dist/voxelmon/gen"),
+        None => context.output_or_here("dist/voxelmon/gen")?,
     };
     import
         .write(&out)

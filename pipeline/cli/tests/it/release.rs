@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use vxcook_cook::{Cooker, Options};
+
 use crate::edits::{ROAD, with_block};
 use crate::project::{CACHE, PAK, Project, assert_says};
 
@@ -130,7 +132,10 @@ fn a_link_in_a_project_cannot_redirect_its_output() {
         fs::create_dir_all(project.path(link).parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(elsewhere.path(), project.path(link)).unwrap();
         assert_says(&project.refusal(&["cook"]), &[link, "is a link"]);
+        let mut library = Cooker::new(Options::new(&project.dir));
+        assert!(library.cook().is_err(), "{link}");
         assert_eq!(fs::read_dir(elsewhere.path()).unwrap().count(), 0);
+        project.cook(&["--out", "../world.vxpak", "--cache", "../cache"]);
     }
 }
 

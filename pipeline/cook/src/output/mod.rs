@@ -1,5 +1,6 @@
 //! Writing files so that a reader, or a crash, finds either the old one or the new one.
 
+mod links;
 mod pak_file;
 mod view;
 
@@ -15,6 +16,7 @@ use vxcook_model::Digest;
 
 use crate::sources::Stat;
 
+pub use links::refuse_links;
 pub(crate) use pak_file::{WriteError, write_pak};
 pub use view::PakView;
 

@@ -26,7 +26,7 @@ use programs::Emulator;
 /// The game's place on a memory stick.
 const ON_STICK: [&str; 3] = ["PSP", "GAME", "VOXELMON"];
 /// PPSSPP looks for any path with `PSP/GAME/` in it on its own memory stick, so it gets a copy here.
-const FOR_EMULATOR: [&str; 2] = ["dist", "ppsspp"];
+const FOR_EMULATOR: &str = "ppsspp";
 
 /// The arguments of `vxcook psp`.
 #[derive(Debug, clap::Args)]
@@ -115,18 +115,18 @@ impl Args {
     /// Finds what is missing before a cook is spent on it.
     fn plan(&self, context: &Context) -> anyhow::Result<Plan> {
         // A pak that is handed over needs no project around it.
-        let home = match self.pak {
-            Some(_) => context.output_dir_or_here()?,
-            None => context.output_dir()?,
+        let dist = || match self.pak {
+            Some(_) => context.output_or_here("dist"),
+            None => context.output("dist"),
         };
-        let stick = self.out.clone().unwrap_or_else(|| home.join("dist"));
+        let stick = self.out.clone().map_or_else(dist, Ok)?;
         let under = |base: &Path, parts: &[&str]| {
             std::path::absolute(base.join(PathBuf::from_iter(parts))).map(Folder::new)
         };
         let emulator = match self.run {
             true => Some((
                 Emulator::find(self.ppsspp.as_deref())?,
-                under(&home, &FOR_EMULATOR)?,
+                under(&dist()?, &[FOR_EMULATOR])?,
             )),
             false => None,
         };
