@@ -23,6 +23,7 @@ pub use error::{Error, Subject};
 pub use graphics::Image;
 pub use json::{Name, Table};
 pub use manifest::{Manifest, find_manifest};
+pub use output::replace_file;
 pub use rom::{Game, Rom};
 
 /// Decodes every dataset.

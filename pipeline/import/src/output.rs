@@ -1,8 +1,9 @@
 //! An import as the files of a `gen/` folder.
 
 use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::Path;
-use std::{fs, io};
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -50,7 +51,7 @@ impl Import {
         let datasets = || {
             Self::DATASETS.par_iter().try_for_each(|name| {
                 let text = self.json(name).unwrap_or_default();
-                replace(&folder.join(format!("{name}.json")), text.as_bytes())
+                replace_file(&folder.join(format!("{name}.json")), text.as_bytes())
             })
         };
         let binaries = || {
@@ -59,9 +60,9 @@ impl Import {
                 .values()
                 .map(|image| &image.pixels[..])
                 .collect();
-            replace(&folder.join("gfx.bin"), &pixels.concat())?;
-            replace(&folder.join("gfx.json"), self.image_directory().as_bytes())?;
-            replace(&folder.join("programs.bin"), &self.programs)
+            replace_file(&folder.join("gfx.bin"), &pixels.concat())?;
+            replace_file(&folder.join("gfx.json"), self.image_directory().as_bytes())?;
+            replace_file(&folder.join("programs.bin"), &self.programs)
         };
         let (datasets, binaries) = rayon::join(datasets, binaries);
         datasets.and(binaries)
@@ -100,17 +101,18 @@ impl Import {
     }
 }
 
-/// Replaces a file whole, so that no reader sees half of it, and only if it differs.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Replaces a file unless it is equal. No reader sees half of it, and no link is followed.
+///
+/// # Errors
+/// If its folder cannot be written to.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let same_size = fs::metadata(path).is_ok_and(|file| file.len() == bytes.len() as u64);
     if same_size && fs::read(path).is_ok_and(|old| old == bytes) {
         return Ok(());
     }
-    let temporary = path.with_added_extension(format!("{}.tmp", std::process::id()));
-    fs::write(&temporary, bytes)
-        .and_then(|()| fs::rename(&temporary, path))
-        .inspect_err(|_| {
-            // The first error is the one worth reporting.
-            let _ = fs::remove_file(&temporary);
-        })
+    // tempfile's own files are private to their owner.
+    let folder = path.parent().unwrap_or(path);
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    draft.write_all(bytes)?;
+    Ok(draft.persist(path).map(drop)?)
 }

@@ -1,9 +1,9 @@
 //! Pictures of a tileset's blocks, which Tiled paints maps with and no cook reads.
 
-use std::fs;
-use std::io::{self, Cursor, Write};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
+use vxcook_import::replace_file;
 use vxcook_model::{
     Diagnostic, Digest, GREYS, Origins, Palette, Rgb, TILE_SIDE, Tileset, TilesetColors, World,
 };
@@ -88,7 +88,7 @@ pub(super) fn refresh(root: &Path, world: &World, ejected: &mut Ejected) -> Resu
         match sealed_pixels(&file.bytes).filter(|_| project.is_inside(&path)) {
             Some(pixels) if pixels == draw(world, tileset).as_flattened() => {}
             Some(_) => {
-                replace(&root.join(&path), &png(world, tileset)).map_err(|error| {
+                replace_file(&root.join(&path), &png(world, tileset)).map_err(|error| {
                     Diagnostic::error(format!("cannot write the file: {error}")).in_file(&path)
                 })?;
                 ejected.written.push(path);
@@ -111,15 +111,4 @@ fn sealed_pixels(bytes: &[u8]) -> Option<Vec<u8>> {
     let mut samples = vec![0; reader.output_buffer_size().filter(|&n| n <= MAX_SAMPLES)?];
     reader.next_frame(&mut samples).ok()?;
     (Digest::of_bytes(&samples).to_string() == seal).then_some(samples)
-}
-
-/// By renaming, so that an open Tiled never sees half a picture and no link is followed.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
-    let mut file = fs::File::create_new(&draft)?;
-    let written = file.write_all(bytes);
-    drop(file);
-    written
-        .and_then(|()| fs::rename(&draft, path))
-        .inspect_err(|_| drop(fs::remove_file(&draft)))
 }
