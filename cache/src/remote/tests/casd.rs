@@ -1,62 +1,18 @@
-//! Tests against a real `buildbox-casd`, whose path is in `VXCOOK_CASD`.
+//! Tests against a real `buildbox-casd`.
 
-use std::net::{SocketAddr, TcpStream};
+use std::net::SocketAddr;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::sync::Arc;
-use std::time::Duration;
 
 use tokio::runtime::Runtime;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::{TlsAcceptor, rustls};
 
+use super::server::Casd;
 use super::*;
 use crate::tests::key;
-
-struct Casd {
-    process: Child,
-    address: SocketAddr,
-    dir: tempfile::TempDir,
-}
-
-impl Casd {
-    fn start(options: &[&str]) -> Self {
-        let program = std::env::var_os("VXCOOK_CASD").expect("VXCOOK_CASD must name buildbox-casd");
-        let address = TcpListener::bind("127.0.0.1:0")
-            .unwrap()
-            .local_addr()
-            .unwrap();
-        let dir = tempdir().unwrap();
-        let mut command = Command::new(program);
-        command
-            .args([&format!("--bind={address}"), "--reserved=0"])
-            .args(options);
-        let process = command
-            .arg(dir.path().join("casd"))
-            .stdout(Stdio::null())
-            .spawn()
-            .unwrap();
-        let casd = Self {
-            process,
-            address,
-            dir,
-        };
-        let is_up = (0..600).any(|_| {
-            std::thread::sleep(Duration::from_millis(50));
-            TcpStream::connect(address).is_ok()
-        });
-        assert!(is_up, "buildbox-casd did not start");
-        casd
-    }
-}
-
-impl Drop for Casd {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
-}
 
 #[test]
 #[ignore = "needs VXCOOK_CASD"]

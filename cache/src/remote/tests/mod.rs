@@ -2,6 +2,7 @@
 
 mod casd;
 mod mock;
+mod server;
 
 use std::net::TcpListener;
 

@@ -19,6 +19,10 @@ mod psp;
 mod release;
 mod replay;
 mod scripts;
+#[cfg(feature = "remote")]
+#[expect(dead_code, reason = "the cache's own tests use the rest")]
+#[path = "../../../../cache/src/remote/tests/server.rs"]
+mod server;
 mod starting;
 mod stock_shapes;
 mod watching;

@@ -1,13 +1,14 @@
-//! Saves that come while a cook is running.
+//! What happens while a cook is running: saves come, and the pak is shown before its file exists.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use vxcook_cook::{Changes, Cooker, Observer, Options, Phase};
+use vxcook_cook::{Changes, Cooker, Observer, Options, PakView, Phase};
+use vxcook_spec::pak::Source;
 
 use crate::edits::{ROAD, with_block};
-use crate::project::Project;
+use crate::project::{PAK, Project};
 
 /// Saves the road when meshing begins, and slows that cook down so that the save's event can come.
 struct Editor<'a> {
@@ -89,4 +90,32 @@ fn a_newer_save_cancels_a_stale_cook() {
     });
     assert_eq!(project.text(ROAD), newer);
     assert_eq!(digests[1..], [project.clean_digest(&[])]);
+}
+
+struct Viewer<'a>(&'a Project, OnceLock<PakView>);
+
+impl Observer for Viewer<'_> {
+    fn laid_out(&self, pak: &PakView) {
+        assert!(!self.0.path(PAK).exists(), "the view came after the file");
+        self.1.set(pak.clone()).unwrap();
+    }
+}
+
+#[test]
+fn any_part_of_the_view_equals_the_file_that_follows_it() {
+    let project = Project::demo();
+    let viewer = Viewer(&project, OnceLock::new());
+    let mut cooker = Cooker::new(Options::new(&project.dir));
+    cooker.cook_observed(&viewer).unwrap();
+    drop(cooker);
+
+    let (mut view, file) = (viewer.1.into_inner().unwrap(), project.read(PAK));
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..300 {
+        let start = rng.usize(..file.len());
+        let mut part = vec![1; rng.usize(..100_000).min(file.len() - start)];
+        Source::read_at(&mut view, start as u64, &mut part).unwrap();
+        assert!(part == file[start..][..part.len()], "at {start}");
+    }
+    assert!(Source::read_at(&mut view, file.len() as u64, &mut [0]).is_err());
 }

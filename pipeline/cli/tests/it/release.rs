@@ -141,42 +141,17 @@ fn a_link_in_a_project_cannot_redirect_its_output() {
 
 #[cfg(feature = "remote")]
 mod remote {
-    use std::net::{SocketAddr, TcpListener, TcpStream};
-    use std::process::{Child, Command, Stdio};
-    use std::time::Duration;
+    use std::net::TcpListener;
 
     use super::*;
     use crate::project::{Cooked, stderr};
-
-    struct Server(Child);
-
-    impl Drop for Server {
-        fn drop(&mut self) {
-            let _ = self.0.kill().and_then(|()| self.0.wait());
-        }
-    }
-
-    fn listener() -> (TcpListener, SocketAddr) {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let address = listener.local_addr().unwrap();
-        (listener, address)
-    }
+    use crate::server::Casd;
 
     #[test]
     #[ignore = "needs VXCOOK_CASD"]
     fn shards_assemble_from_a_real_server_without_meshing() {
-        let program = std::env::var_os("VXCOOK_CASD").expect("VXCOOK_CASD must name buildbox-casd");
-        let (storage, address) = (tempfile::tempdir().unwrap(), listener().1);
-        let mut casd = Command::new(program);
-        casd.args([&format!("--bind={address}"), "--reserved=0"]);
-        casd.arg(storage.path()).stdout(Stdio::null());
-        let _server = Server(casd.spawn().unwrap());
-        let is_up = (0..600).any(|_| {
-            std::thread::sleep(Duration::from_millis(50));
-            TcpStream::connect(address).is_ok()
-        });
-        assert!(is_up, "buildbox-casd did not start");
-        let url = format!("grpc://{address}");
+        let casd = Casd::start(&[]);
+        let url = format!("grpc://{}", casd.address);
 
         let reading = ["--remote-cache", &url];
         let digest = Project::demo().cook(&reading).digest();
@@ -187,12 +162,14 @@ mod remote {
         }
         let assembled = Project::demo().cook(&reading);
         assert_eq!((assembled.ran("mesh"), assembled.digest()), (0, digest));
+        assert_eq!(assembled.0["generated"], 0);
         assert!(assembled.diagnostics().is_empty(), "{assembled:?}");
     }
 
     #[test]
     fn a_server_that_hangs_up_costs_one_warning_and_the_token_is_not_shown() {
-        let (listener, address) = listener();
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = listener.local_addr().unwrap();
         std::thread::spawn(move || listener.incoming().for_each(drop));
         let project = Project::demo();
         let url = format!("grpc://{address}");

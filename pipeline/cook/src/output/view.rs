@@ -141,53 +141,19 @@ impl std::fmt::Debug for PakView {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
-    use std::sync::OnceLock;
+    use vxcook_cache::Key;
 
     use super::*;
-    use crate::{Cooker, Observer, Options};
-
-    struct Early<'a>(&'a Path, OnceLock<PakView>);
-
-    impl Observer for Early<'_> {
-        fn laid_out(&self, pak: &PakView) {
-            assert!(!self.0.exists(), "the view came after the file");
-            self.1.set(pak.clone()).unwrap();
-        }
-    }
-
-    fn copy_folder(from: &Path, to: &Path) {
-        std::fs::create_dir_all(to).unwrap();
-        for entry in from.read_dir().unwrap().map(Result::unwrap) {
-            let (from, to) = (entry.path(), to.join(entry.file_name()));
-            if from.is_dir() {
-                copy_folder(&from, &to);
-            } else {
-                std::fs::copy(from, to).unwrap();
-            }
-        }
-    }
 
     #[test]
-    fn any_part_of_the_view_equals_the_file_that_follows_it() {
-        let dir = tempfile::tempdir().unwrap();
-        let demo = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../inputs");
-        copy_folder(&demo, dir.path());
-        let out = dir.path().join("demo.vxpak");
-        let mut options = Options::new(dir.path());
-        options.out.clone_from(&out);
-        let early = Early(&out, OnceLock::new());
-        Cooker::new(options).cook_observed(&early).unwrap();
-
-        let (mut view, file) = (early.1.into_inner().unwrap(), std::fs::read(&out).unwrap());
-        let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..300 {
-            let start = rng.usize(..file.len());
-            let mut part = vec![1; rng.usize(..100_000).min(file.len() - start)];
-            Source::read_at(&mut view, start as u64, &mut part).unwrap();
-            assert!(part == file[start..][..part.len()], "at {start}");
+    fn only_the_blobs_read_last_are_kept() {
+        let cache = Cache::temporary();
+        let entry = cache.put("map", Key([0; 32]), &[], &[b"one", b"two", b"three"]);
+        let mut recent = Recent::keeping(2);
+        for at in [0, 1, 0, 2] {
+            recent.get(entry.blobs[at], &cache).unwrap();
         }
-        assert!(view.recent.blobs.len() <= KEPT_BLOBS);
-        assert!(Source::read_at(&mut view, file.len() as u64, &mut [0]).is_err());
+        let kept: Vec<_> = recent.blobs.iter().map(|(_, bytes)| &bytes[..]).collect();
+        assert_eq!(kept, [&b"one"[..], b"three"]);
     }
 }
