@@ -292,12 +292,14 @@ impl Cooker {
             .inputs
             .sync(&mut state.db, &job.world, &cooked, &job.settings);
         let db = &state.db;
+        let remote = self.options.remote_cache.is_some();
+        if remote {
+            schedule::prefetch_props(db);
+        }
         job.check(schedule::measure(db))?;
 
         let maps = schedule::share(db, self.options.shard);
-        state
-            .schedule
-            .mesh(db, &maps, self.options.remote_cache.is_some(), observer)?;
+        state.schedule.mesh(db, &maps, remote, observer)?;
         fail_on_errors(
             db.shared()
                 .journal

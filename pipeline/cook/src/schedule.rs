@@ -19,6 +19,15 @@ use crate::queries::{self, Chunk};
 use crate::report::{Stage, Units};
 use crate::{Failure, Observer, Phase, Shard};
 
+/// Downloads the cooked maps' generated props in one batch.
+pub(crate) fn prefetch_props(db: &Database) {
+    let _span = tracing::info_span!("fetch").entered();
+    let maps = WorldInput::get(db).cooked(db).iter();
+    let keys = maps.flat_map(|&map| queries::entity_keys(db, map));
+    let keys: Vec<Key> = keys.copied().collect();
+    db.shared().cache.prefetch(&keys);
+}
+
 /// Classifies and measures the cooked maps, and gives what they have to say.
 pub(crate) fn measure(db: &Database) -> Vec<Diagnostic> {
     let maps = WorldInput::get(db).cooked(db).clone();

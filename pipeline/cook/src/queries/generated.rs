@@ -58,6 +58,22 @@ pub(crate) fn props(db: &dyn Db, map: MapInput) -> Props {
     placer.props
 }
 
+/// The cache entries that [`props`] may ask for, found without generating anything. A few more
+/// than it does, since only their voxels tell which cells solid props keep scatters from.
+#[salsa::tracked]
+pub(crate) fn entity_keys(db: &dyn Db, map: MapInput) -> BTreeSet<Key> {
+    let source = map.map(db);
+    let ground = Ground::new(source, map.tileset(db).tileset(db));
+    let copies = source.props.iter().filter_map(|prop| {
+        let request = request(prop, &db.shared().generators, &mut Vec::new())?;
+        let spots = ground.spots(prop, &request, MAX_COPIES)?;
+        Some((spots.into_iter()).map(move |spot| request.with_seed(spot.seed)))
+    });
+    (copies.flatten().take(MAX_COPIES))
+        .flat_map(|request| entities::keys_of(&request))
+        .collect()
+}
+
 struct Placer<'a> {
     db: &'a dyn Db,
     ground: Ground<'a>,
@@ -105,18 +121,12 @@ impl Placer<'_> {
             let hint = "props are scattered only on cells that can be walked on; move or enlarge it, or lower `spacing`";
             findings.push(Diagnostic::warning("nothing is scattered in its rectangle").hint(hint));
         }
-        let requests: Vec<_> = spots
-            .iter()
-            .map(|spot| request.with_seed(spot.seed))
-            .collect();
-        let keys: Vec<_> = requests.iter().map(entities::key_of).collect();
-        self.db.shared().cache.prefetch(&keys);
-        for ((Spot { at: [x, y], .. }, request), key) in spots.into_iter().zip(requests).zip(keys) {
+        for Spot { at: [x, y], seed } in spots {
             self.check_room()?;
-            self.props.keys.insert(entities::key_of(&request.native()));
+            let request = request.with_seed(seed);
+            self.props.keys.extend(entities::keys_of(&request));
             let model = entities::model(self.db, Wanted::new(self.db, request), prop.turns);
             let model = model.as_ref().map_err(Error::clone)?;
-            self.props.keys.insert(key);
             self.cells += model.cells;
             self.props
                 .placed

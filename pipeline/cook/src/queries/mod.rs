@@ -10,7 +10,7 @@ mod pak;
 mod stored;
 
 pub(crate) use costs::cost;
-pub(crate) use generated::{ENTITY_GROUP, props};
+pub(crate) use generated::{ENTITY_GROUP, entity_keys, props};
 pub(crate) use maps::measured;
 pub(crate) use meshes::{Chunk, bake_key, chunks, finished, geometry, mesh_key};
 pub(crate) use pages::{flat_pages, terrain_page_of};

@@ -31,7 +31,12 @@ pub(super) struct Placeable {
     pub cells: usize,
 }
 
-pub(super) fn key_of(request: &Request) -> Key {
+/// The entity's entry, and that of the native one which is built first to tell its size.
+pub(super) fn keys_of(request: &Request) -> [Key; 2] {
+    [key_of(request), key_of(&request.native())]
+}
+
+fn key_of(request: &Request) -> Key {
     key("entity", &[request.key()])
 }
 
