@@ -8,6 +8,7 @@ use vxcook_model::{Diagnostic, Game, Map, Place, Start};
 
 use super::memo::{Memo, Same};
 use super::reading::Read;
+use super::references::{self, Reference};
 use super::{Draft, Part};
 use crate::project::ProjectFile;
 use crate::report::{Outcome, Report};
@@ -28,6 +29,8 @@ pub(super) struct Edits {
     /// By a map's label and a constant: the words, or `None` if they are to be looked up.
     texts: BTreeMap<(String, String), Option<String>>,
     species: Vec<String>,
+    /// What the objects of edited maps stand for.
+    references: BTreeSet<Reference>,
 }
 
 /// One way to hop over a ledge.
@@ -47,9 +50,21 @@ pub(super) struct Tables {
     parsed: BTreeMap<&'static str, Members<String, Value>>,
     /// The label and constant of each text that is nowhere to be found.
     unknown: BTreeSet<(String, String)>,
+    /// Each reference that its table lacks, with a hint.
+    dangling: BTreeMap<Reference, String>,
 }
 
 impl Edits {
+    /// Notes what `map`'s objects stand for, unless the cartridge's own version says the same.
+    pub fn note_references(&mut self, map: &Map, original: Option<&Map>) {
+        let stock: BTreeSet<_> = (original.into_iter().flat_map(references::of))
+            .map(|(reference, _)| reference)
+            .collect();
+        let used = references::of(map).map(|(reference, _)| reference);
+        self.references
+            .extend(used.filter(|it| !stock.contains(it)));
+    }
+
     /// Notes the texts that `map` uses and that the cartridge's own version does not.
     pub fn note_texts(
         &mut self,
@@ -122,6 +137,7 @@ pub(super) fn apply(
         game.tables.clone_from(&tables.texts);
         if parsed.is_none_or(|outcome| !outcome.diagnostics.iter().any(Diagnostic::is_error)) {
             report_unknown_texts(draft, &tables.unknown);
+            references::report(draft, &tables.dangling);
         }
     }
     if let Some((path, _)) = &read.own.game {
@@ -260,6 +276,7 @@ impl Tables {
             texts: game.tables.clone(),
             parsed: BTreeMap::new(),
             unknown: BTreeSet::new(),
+            dangling: BTreeMap::new(),
         };
         tables.edit_field(edits);
         tables.edit_texts(edits, file);
@@ -272,6 +289,11 @@ impl Tables {
                 .map(|(species, level)| json!({ "level": level, "species": species.name }));
             tables.record("encounters", &map.name)["grass"] =
                 json!({ "rate": rate, "slots": slots.collect::<Value>() });
+        }
+        for reference in &edits.references {
+            if let Some(hint) = reference.hint_unless_in(tables.table(reference.table)) {
+                tables.dangling.insert(reference.clone(), hint);
+            }
         }
         // A table that ends up equal keeps its text, and so the pak keeps its bytes.
         for (name, table) in std::mem::take(&mut tables.parsed) {

@@ -12,6 +12,7 @@ pub(crate) mod layout;
 mod maps;
 mod memo;
 mod reading;
+mod references;
 mod shapes;
 mod tilesets;
 

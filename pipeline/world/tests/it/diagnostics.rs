@@ -241,6 +241,28 @@ fn painting_slips() {
 }
 
 #[test]
+fn an_object_that_stands_for_something_unknown() {
+    let project = Project::ejected();
+    let tables = &project.world().game.tables;
+    for (property, table, kind) in [
+        ("item", "items", "item"),
+        ("trainerClass", "trainers", "trainer class"),
+        ("pokemon", "pokemon", "species"),
+    ] {
+        let records: Value = serde_json::from_str(&tables[table]).unwrap();
+        let known = records.as_object().unwrap().keys().next().unwrap();
+        let object = |name: &str| json!({ "sprite": "sailor", property: name });
+        town(|map| add(map, "objects", [1, 1], object(known)), &[]);
+        town(
+            |map| add(map, "objects", [1, 1], object(&format!("{known}X"))),
+            &[&format!(
+                "warning {TOWN} cell 1,1: unknown {kind} `{known}X` (did you mean `{known}`?)"
+            )],
+        );
+    }
+}
+
+#[test]
 fn text_that_the_font_cannot_draw() {
     town(
         |map| {

@@ -1,0 +1,58 @@
+//! The items, trainers and species that objects stand for. Only a guest looks them up, so a wrong
+//! name is a warning.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map as Members, Value};
+use vxcook_model::{Diagnostic, Map, Place};
+
+use super::{Draft, Part};
+use crate::report::suggest;
+
+/// A name that one of the game's tables should have.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Reference {
+    pub table: &'static str,
+    kind: &'static str,
+    name: String,
+}
+
+impl Reference {
+    /// `None` if the table has the name. A world without the table leaves the names to its guest.
+    pub fn hint_unless_in(&self, table: &Members<String, Value>) -> Option<String> {
+        let is_unknown = !table.is_empty() && !table.contains_key(&self.name);
+        is_unknown.then(|| suggest(&self.name, table.keys().map(String::as_str)))
+    }
+}
+
+/// Each reference on a map, with its object's cell.
+pub(super) fn of(map: &Map) -> impl Iterator<Item = (Reference, Place)> {
+    map.objects.iter().flat_map(|object| {
+        let names = [
+            ("items", "item", &object.item),
+            ("trainers", "trainer class", &object.trainer_class),
+            ("pokemon", "species", &object.pokemon),
+        ];
+        names.into_iter().filter_map(|(table, kind, name)| {
+            let name = name.clone()?;
+            Some((
+                Reference { table, kind, name },
+                Place::Cell(object.x, object.y),
+            ))
+        })
+    })
+}
+
+/// Warns wherever one of the `dangling` references, given with their hints, is made.
+pub(super) fn report(draft: &mut Draft, dangling: &BTreeMap<Reference, String>) {
+    for map in draft.world.maps.values().filter(|_| !dangling.is_empty()) {
+        for (reference, place) in of(map) {
+            if let Some(hint) = dangling.get(&reference) {
+                let message = format!("unknown {} `{}`", reference.kind, reference.name);
+                let mut warning = Diagnostic::warning(message).on_map(&map.id).at(place);
+                warning.file = draft.source_of(&map.id, Part::Events);
+                draft.diagnostics.push(warning.hint(hint.clone()));
+            }
+        }
+    }
+}
