@@ -15,6 +15,7 @@ mod tests;
 use std::ops::Range;
 
 use serde::Serialize;
+use vxcook_model::Diagnostic;
 use vxcook_model::shapes::{Blueprint, Form, Span, Template};
 use vxcook_spec::TILE_PX;
 
@@ -45,7 +46,7 @@ pub(crate) fn place(site: &mut Site) {
         let mut building = None;
         for plot in index.candidates(template) {
             if search::matches(site, template, plot) {
-                let building = building.get_or_insert_with(|| Building::new(site, template));
+                let building = building.get_or_insert_with(|| Building::new(site, template, plot));
                 building.stand(site, plot);
             }
         }
@@ -97,6 +98,11 @@ impl Recipe {
         if covered { inner } else { Rect::default() }
     }
 
+    fn has_lost_its_walls(&self) -> bool {
+        matches!(self.blueprint.form, Form::House(_))
+            && Sprite::cut_out(&self.drawing, &self.blueprint).is_hollow()
+    }
+
     pub(crate) fn build(&self) -> Model {
         let sprite = Sprite::new(&self.drawing, &self.blueprint);
         let terrain = match &self.blueprint.form {
@@ -120,9 +126,21 @@ struct Building<'a> {
 }
 
 impl<'a> Building<'a> {
-    fn new(site: &mut Site, template: &'a Template) -> Self {
+    fn new(site: &mut Site, template: &'a Template, first_plot: Rect) -> Self {
         let blueprint = template.blueprint.as_ref();
         let recipe = blueprint.map(|plan| Recipe::new(site.tileset, &template.tiles, plan));
+        if recipe.as_ref().is_some_and(Recipe::has_lost_its_walls) {
+            let message = format!(
+                "the template `{}` loses its walls through a gap in their outline",
+                template.id
+            );
+            let hint = "close the outline in the two darker shades, or `seal` the edge that the drawing runs off";
+            site.warn(
+                first_plot.x,
+                first_plot.y,
+                Diagnostic::warning(message).hint(hint),
+            );
+        }
         Self {
             template,
             hidden_ground: recipe

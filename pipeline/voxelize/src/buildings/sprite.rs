@@ -11,6 +11,8 @@ use crate::model::{BLACK, DARK, Drawing, GREY, Paint, WHITE};
 const MAX_PANE_PX: i32 = 24;
 /// How thick an outline may be.
 const MAX_OUTLINE_PX: i32 = 3;
+/// How much of a facade may be seen through, as between a fence's rails, before it counts as lost.
+const MAX_LOST_PERCENT: i32 = 20;
 
 pub(super) struct Sprite {
     pub width: i32,
@@ -33,10 +35,36 @@ struct Pixel {
 
 impl Sprite {
     pub fn new(drawing: &Drawing, blueprint: &Blueprint) -> Self {
+        let mut sprite = Self::cut_out(drawing, blueprint);
+        let Self {
+            width,
+            height,
+            facade,
+            ..
+        } = sprite;
+        let ledge = match &blueprint.form {
+            Form::House(house) => house.ledge,
+            Form::Furniture(_) => None,
+        };
+        sprite.scrub(&blueprint.scrub);
+        if blueprint.panes {
+            sprite.sink_panes(ledge.map_or(0..0, range));
+        }
+        let last_drawn = (facade..height).rfind(|&y| (0..width).any(|x| sprite.is_solid(x, y)));
+        sprite.ground = last_drawn.map_or(facade, |y| y + 1);
+        sprite.swatches = [WHITE, GREY, DARK, BLACK].map(|shade| {
+            let found = sprite.first_of(shade).or_else(|| sprite.first_of(BLACK));
+            found.unwrap_or(drawing.paint(0, 0))
+        });
+        sprite
+    }
+
+    /// The drawing with nothing done to it but its background cut away.
+    pub fn cut_out(drawing: &Drawing, blueprint: &Blueprint) -> Self {
         let (width, height) = (drawing.width(), drawing.height());
-        let (facade, ledge) = match &blueprint.form {
-            Form::House(house) => (i32::from(house.roof_rows).min(height), house.ledge),
-            Form::Furniture(_) => (0, None),
+        let facade = match &blueprint.form {
+            Form::House(house) => i32::from(house.roof_rows).min(height),
+            Form::Furniture(_) => 0,
         };
         let mut pixels = Vec::with_capacity((width * height) as usize);
         for y in 0..height {
@@ -55,17 +83,30 @@ impl Sprite {
             swatches: [Paint::AIR; 4],
         };
         sprite.cut_background(blueprint.seal);
-        sprite.scrub(&blueprint.scrub);
-        if blueprint.panes {
-            sprite.sink_panes(ledge.map_or(0..0, range));
-        }
-        let last_drawn = (facade..height).rfind(|&y| (0..width).any(|x| sprite.is_solid(x, y)));
-        sprite.ground = last_drawn.map_or(facade, |y| y + 1);
-        sprite.swatches = [WHITE, GREY, DARK, BLACK].map(|shade| {
-            let found = sprite.first_of(shade).or_else(|| sprite.first_of(BLACK));
-            found.unwrap_or(drawing.paint(0, 0))
-        });
         sprite
+    }
+
+    /// Whether much of the facade was cut away from between its own outlines, as happens when
+    /// the background gets in through a gap.
+    pub fn is_hollow(&self) -> bool {
+        let between = |len: i32, is_solid: &dyn Fn(i32) -> bool| {
+            let ends = (0..len)
+                .find(|&at| is_solid(at))
+                .zip((0..len).rfind(|&at| is_solid(at)));
+            ends.map_or(0..0, |(first, last)| first..last + 1)
+        };
+        let columns: Vec<_> = (0..self.width)
+            .map(|x| between(self.height, &|y| self.is_solid(x, y)))
+            .collect();
+        let (mut inside, mut lost) = (0, 0);
+        for y in self.facade..self.height {
+            let row = between(self.width, &|x| self.is_solid(x, y));
+            for x in row.filter(|&x| columns[x as usize].contains(&y)) {
+                inside += 1;
+                lost += i32::from(!self.is_solid(x, y));
+            }
+        }
+        lost * 100 > inside * MAX_LOST_PERCENT
     }
 
     #[inline]

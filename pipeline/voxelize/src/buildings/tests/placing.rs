@@ -5,6 +5,7 @@ use vxcook_model::shapes::{Class, Shapes};
 
 use super::*;
 use crate::classify::classify;
+use crate::measure::{Surroundings, measure};
 
 /// Four huts in one block, which the template `terrace` matches.
 const TERRACE: [u8; 16] = [1, 2, 1, 2, 3, 4, 3, 4, 1, 2, 1, 2, 3, 4, 3, 4];
@@ -96,4 +97,45 @@ fn a_near_miss_names_the_template_the_place_and_the_tile() {
         assert_eq!(warnings[0].0, at);
         assert_eq!(survey(block, vec![terrace()], &[at]).1, []);
     }
+}
+
+#[test]
+fn a_gap_in_the_outline_gets_a_warning() {
+    let warnings = |west_wall: u8| {
+        let mut tileset = Tileset {
+            blocks: vec![TERRACE],
+            ..tileset()
+        };
+        // One light wall from row 10 to row 13, between the outlines in columns 1 and 14.
+        for row in 2..6 {
+            tileset.tiles[3][row] = [0, 3, 1, 1, 1, 1, 1, 1];
+            tileset.tiles[4][row] = [1, 1, 1, 1, 1, 1, 3, 0];
+        }
+        tileset.tiles[3][3][1] = west_wall;
+        let map = Map {
+            width: 1,
+            height: 1,
+            blocks: vec![0],
+            ..Map::default()
+        };
+        let shapes = Shapes {
+            buildings: vec![template("hut", vec![vec![1, 2], vec![3, 4]])],
+            ..Shapes::default()
+        };
+        let classified = classify(&map, &tileset, &shapes);
+        measure(
+            &map,
+            &tileset,
+            &shapes,
+            &classified,
+            &Surroundings::default(),
+        )
+        .diagnostics
+    };
+    assert_eq!(warnings(3), []);
+    let messages: Vec<_> = warnings(1).into_iter().map(|it| it.message).collect();
+    assert_eq!(
+        messages,
+        ["the template `hut` loses its walls through a gap in their outline"]
+    );
 }
