@@ -315,9 +315,8 @@ impl Cooker {
             }));
         }
 
-        let layout = queries::layout(db).clone()?;
+        let layout = schedule::lay_out(db, &maps)?;
         let view = PakView::new(Arc::clone(&layout), Arc::clone(&db.shared().cache));
-        schedule::cost(db, &maps);
         job.check(budget::check(db, &view, &job.project.psp))?;
         observer.laid_out(&view);
         let unchanged = (self.last.as_ref().and_then(|last| last.layout.clone()))

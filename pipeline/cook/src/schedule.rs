@@ -11,7 +11,7 @@ use vxcook_cache::Key;
 use vxcook_model::Diagnostic;
 use vxcook_voxelize::measure::Measured;
 use vxcook_voxelize::mesh::foresee;
-use vxcook_voxelize::pak::LeastSize;
+use vxcook_voxelize::pak::{Layout, LeastSize};
 
 use crate::database::{Database, Db};
 use crate::inputs::{MapInput, WorldInput};
@@ -78,6 +78,8 @@ const SWEEP_EVERY: usize = 16;
 /// Foreseeing a pak's size builds every model, which a warm cook otherwise never does. It takes
 /// more than this many of the largest trees to fill the format.
 const MANY_PLACEMENTS: usize = 1 << 15;
+/// Few enough to share the large maps out, and enough that a watched cook makes few handles.
+const COSTS_PER_JOB: usize = 8;
 
 impl Schedule {
     /// Meshes, culls and bakes every chunk of these maps.
@@ -172,11 +174,17 @@ fn mesh_map(
     Ok(())
 }
 
-/// Works out what each map costs the PSP, which takes its neighbours' chunks too.
-pub(crate) fn cost(db: &Database, maps: &[MapInput]) {
-    maps.par_iter().for_each_with(db.clone(), |db, &map| {
-        queries::cost(db, map);
-    });
+/// Lays the pak out, and meanwhile works out what each map costs the PSP, which takes its
+/// neighbours' chunks too.
+pub(crate) fn lay_out(db: &Database, maps: &[MapInput]) -> Result<Arc<Layout>, Diagnostic> {
+    let (for_layout, for_costs) = (db.clone(), db.clone());
+    let cost_maps = move || {
+        // The largest maps come first, and would otherwise all go to one core.
+        (maps.par_iter().with_max_len(COSTS_PER_JOB)).for_each_with(for_costs, |db, &map| {
+            queries::cost(db, map);
+        });
+    };
+    rayon::join(move || queries::layout(&for_layout).clone(), cost_maps).0
 }
 
 fn prefetch(db: &Database, maps: &[MapInput], key_of: impl Fn(&dyn Db, Chunk<'_>) -> Option<Key>) {
