@@ -1,5 +1,8 @@
 //! The `vxcook` command line.
 
+// These macros panic on a closed pipe.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod arguments;
 mod classes;
 mod commands;
@@ -8,6 +11,7 @@ mod logging;
 mod pak_file;
 mod progress;
 mod report;
+mod stdout;
 mod survey;
 mod words;
 
@@ -31,11 +35,6 @@ fn main() -> ExitCode {
     let Err(error) = run(Cli::parse()) else {
         return ExitCode::SUCCESS;
     };
-    // `vxcook inspect | head` has done what was asked.
-    let cause = error.downcast_ref::<std::io::Error>();
-    if cause.is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
     if !error.is::<report::Reported>() {
         report::error(&error);
     }

@@ -1,11 +1,13 @@
 //! `vxcook cache`.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, bail};
 use vxcook_cache::maintenance::{self, Removed};
 use vxcook_world::Project;
 
+use crate::stdout::Stdout;
 use crate::words::{count, size};
 
 /// The arguments of `vxcook cache`.
@@ -57,7 +59,7 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
     };
     let Removed { packs, bytes, .. } =
         removed.with_context(|| format!("cannot clean the cache in {}", dir.display()))?;
-    println!("removed {} ({})", count(packs, "pack"), size(bytes));
+    writeln!(Stdout, "removed {} ({})", count(packs, "pack"), size(bytes))?;
     Ok(())
 }
 
@@ -66,17 +68,18 @@ fn info(dir: &Path, json: bool) -> anyhow::Result<()> {
     if json {
         let mut value = serde_json::to_value(info)?;
         value["folder"] = dir.to_string_lossy().into();
-        println!("{value:#}");
+        writeln!(Stdout, "{value:#}")?;
     } else {
-        println!("folder   {}", dir.display());
-        println!(
+        writeln!(Stdout, "folder   {}", dir.display())?;
+        writeln!(
+            Stdout,
             "size     {} in {}",
             size(info.bytes),
             count(info.packs, "pack")
-        );
-        println!("actions  {}", info.actions);
-        println!("blobs    {}", info.blobs);
-        println!("index    {}", size(info.index_bytes));
+        )?;
+        writeln!(Stdout, "actions  {}", info.actions)?;
+        writeln!(Stdout, "blobs    {}", info.blobs)?;
+        writeln!(Stdout, "index    {}", size(info.index_bytes))?;
     }
     Ok(())
 }
@@ -85,9 +88,9 @@ fn verify(dir: &Path) -> anyhow::Result<()> {
     let verified = maintenance::verify(dir)
         .with_context(|| format!("cannot verify the cache in {}", dir.display()))?;
     for path in &verified.damaged {
-        println!("damaged: {}", path.display());
+        writeln!(Stdout, "damaged: {}", path.display())?;
     }
-    println!("verified {}", count(verified.blobs, "blob"));
+    writeln!(Stdout, "verified {}", count(verified.blobs, "blob"))?;
     match verified.damaged.len() {
         0 => Ok(()),
         files => bail!(

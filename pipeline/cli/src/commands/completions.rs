@@ -5,6 +5,8 @@ use std::io::Write;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
+use crate::stdout::Stdout;
+
 /// The arguments of `vxcook completions`.
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -14,9 +16,9 @@ pub struct Args {
 
 /// Runs the command.
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    // Through a buffer, because clap_complete panics on a closed pipe.
+    // Through a buffer, because clap_complete panics if it cannot write.
     let mut script = Vec::new();
     let mut command = crate::Cli::command();
     clap_complete::generate(args.shell, &mut command, "vxcook", &mut script);
-    Ok(std::io::stdout().write_all(&script)?)
+    Ok(Stdout.write_all(&script)?)
 }

@@ -15,6 +15,7 @@ use vxcook_spec::pak::{Map, MeshKind, MeshRange, NONE, PageKind, Pak, Section};
 
 use crate::pak_file::{PakFile, game_maps, map_name};
 use crate::report::{Reported, printable};
+use crate::stdout::Stdout;
 
 /// The arguments of `vxcook diff`.
 #[derive(Debug, clap::Args)]
@@ -41,7 +42,7 @@ pub fn run(_context: &crate::Context, args: Args) -> anyhow::Result<()> {
         compare(&a, &b)
     };
 
-    let mut out = std::io::stdout().lock();
+    let mut out = Stdout;
     if args.json {
         writeln!(
             out,

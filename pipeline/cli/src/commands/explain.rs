@@ -12,6 +12,7 @@ use vxcook_voxelize::measure::Measured;
 
 use crate::arguments::pair;
 use crate::report::{self, printable};
+use crate::stdout::Stdout;
 use crate::{Context, words};
 
 const CELL_TILES: i32 = CELL_PX / TILE_PX;
@@ -54,11 +55,7 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
             }
         }
     };
-    Ok(writeln!(
-        std::io::stdout(),
-        "{}",
-        printable(&lines.join("\n"))
-    )?)
+    Ok(writeln!(Stdout, "{}", printable(&lines.join("\n")))?)
 }
 
 fn last_cook(explanation: &Explanation) -> Vec<String> {

@@ -15,6 +15,7 @@ use vxcook_generators::{
 use vxcook_model::Diagnostic;
 
 use crate::report::{self, printable, say};
+use crate::stdout::Stdout;
 use crate::words::cannot;
 use crate::words::count;
 
@@ -147,7 +148,7 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
 }
 
 fn print(text: impl std::fmt::Display) -> anyhow::Result<()> {
-    Ok(writeln!(std::io::stdout(), "{text:#}")?)
+    Ok(writeln!(Stdout, "{text:#}")?)
 }
 
 /// Prints rows with their columns lined up.

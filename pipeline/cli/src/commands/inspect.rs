@@ -13,6 +13,7 @@ use vxcook_spec::pak::{Directory, Map, MeshKind, MeshRange, NONE, PageKind, VERT
 
 use crate::pak_file::{GameMap, PakFile, game_maps, map_name};
 use crate::report::printable;
+use crate::stdout::Stdout;
 use crate::words;
 
 /// The arguments of `vxcook inspect`.
@@ -48,7 +49,7 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
             .map(|map| MapReport::new(directory, map, &game))
             .collect(),
     };
-    let mut out = io::stdout().lock();
+    let mut out = Stdout;
     if args.json {
         writeln!(out, "{}", serde_json::to_string(&report)?)?;
     } else {

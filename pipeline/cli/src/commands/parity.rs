@@ -10,6 +10,7 @@ use vxcook_import::Import;
 use vxcook_world::{Disk, Files as _, data};
 
 use crate::report;
+use crate::stdout::Stdout;
 use crate::words::cannot;
 
 const SHOWN_DIFFERENCES: usize = 10;
@@ -44,7 +45,7 @@ pub fn run(_context: &crate::Context, args: Args) -> anyhow::Result<()> {
         reference.display()
     );
 
-    let mut out = std::io::stdout().lock();
+    let mut out = Stdout;
     let names: Vec<&str> = Import::DATASETS
         .into_iter()
         .filter(|&name| name != "audio")

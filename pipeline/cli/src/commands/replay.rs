@@ -13,6 +13,7 @@ use vxcook_spec::Quality;
 use vxcook_spec::audio::DEFAULT_RATE;
 
 use crate::arguments::quality_parser;
+use crate::stdout::Stdout;
 use crate::words::{cannot, count};
 
 const MAX_TEXT_BYTES: u64 = 64 << 20;
@@ -103,9 +104,11 @@ pub fn run(_context: &crate::Context, args: Args) -> anyhow::Result<()> {
         (None, _) => {}
     }
     if hashes.0.is_empty() && args.shots.is_some() {
-        eprintln!("warning: there is no mark, so no picture was written");
+        crate::report::say(format_args!(
+            "warning: there is no mark, so no picture was written"
+        ));
     }
-    Ok(write!(std::io::stdout(), "{hashes}")?)
+    Ok(write!(Stdout, "{hashes}")?)
 }
 
 impl Script {
@@ -163,7 +166,10 @@ fn compare(hashes: &Hashes, expected: &Hashes, path: &Path) -> anyhow::Result<()
     );
     ensure!(!hashes.0.is_empty(), "there is no mark to compare");
     let marks = count(hashes.0.len(), "mark");
-    eprintln!("checked {marks}; none differs from {}", path.display());
+    crate::report::say(format_args!(
+        "checked {marks}; none differs from {}",
+        path.display()
+    ));
     Ok(())
 }
 

@@ -13,6 +13,7 @@ use vxcook_spec::pak::Section;
 
 use super::replay::save;
 use crate::arguments::{pair, quality_parser};
+use crate::stdout::Stdout;
 use crate::words::cannot;
 
 const SHEET_NAME: &str = "contact-sheet";
@@ -95,9 +96,9 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
     }
     let count = jobs.len() + usize::from(args.sheet);
     let pictures = crate::words::count(count, "picture");
-    eprintln!("wrote {pictures} to {}", args.out.display());
+    crate::report::say(format_args!("wrote {pictures} to {}", args.out.display()));
     let hashes = Hashes(hashes.into_iter().flatten().collect());
-    Ok(write!(std::io::stdout(), "{hashes}")?)
+    Ok(write!(Stdout, "{hashes}")?)
 }
 
 fn read_maps(pak: &Path) -> anyhow::Result<(Gazetteer, Game)> {

@@ -126,6 +126,28 @@ fn timings_are_a_chrome_trace_of_the_stages() {
 }
 
 #[test]
+fn a_closed_pipe_does_not_change_the_status() {
+    let project = Project::demo();
+    project.cook(&["--out", "a.vxpak", "--tree-boxes"]);
+    project.cook(&["--out", "b.vxpak"]);
+    for (line, status) in [
+        ("diff a.vxpak b.vxpak", 1),
+        ("diff a.vxpak a.vxpak", 0),
+        ("inspect a.vxpak", 0),
+        ("cache info", 0),
+        ("cache verify", 0),
+    ] {
+        let closed = std::io::pipe().unwrap().1;
+        let mut command = project.command(&line.split(' ').collect::<Vec<_>>());
+        assert_eq!(
+            command.stdout(closed).status().unwrap().code(),
+            Some(status),
+            "{line}"
+        );
+    }
+}
+
+#[test]
 fn the_project_is_the_nearest_one_upwards() {
     let project = Project::demo();
     let cook_in = |dir| vxcook().current_dir(dir).arg("cook").output().unwrap();

@@ -10,6 +10,7 @@ use vxcook_cook::{Failure, Options, Report, Shard, Stage, Work};
 use vxcook_model::{Diagnostic, Place, Severity};
 
 use crate::report::{self, Reported, printable, say, shown};
+use crate::stdout::Stdout;
 use crate::words;
 
 /// How many files or maps one line names.
@@ -143,8 +144,7 @@ impl Printer {
         };
         let text = serde_json::to_string(&line).expect("the line has only text for keys");
         // A reader that has gone away must not stop a watcher's cooks.
-        let mut stdout = std::io::stdout().lock();
-        let _ = writeln!(stdout, "{text}").and_then(|()| stdout.flush());
+        let _ = writeln!(Stdout, "{text}").and_then(|()| Stdout.flush());
     }
 
     fn finding(&self, diagnostic: &Diagnostic) -> Finding {
