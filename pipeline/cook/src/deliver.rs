@@ -17,18 +17,26 @@ pub(crate) fn refuse_links(options: &Options) -> Result<(), Diagnostic> {
     targets.try_for_each(|target| output::refuse_links(&options.project, target))
 }
 
-/// Fails if the pak's path is that of an input, or of another output.
+/// Fails if the pak's path is that of a folder, an input or another output.
 pub(crate) fn refuse_to_overwrite_a_source(
     options: &Options,
     seen: &Seen,
 ) -> Result<(), Diagnostic> {
     let out = &options.out;
+    if out.is_dir() || out.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(Diagnostic::error("the pak's path is that of a folder")
+            .in_file(out)
+            .hint("give --out a file's name, such as world.vxpak"));
+    }
     let same_file = |path: &PathBuf| {
         let real = |path: &Path| path.canonicalize().ok();
         path.file_name() == out.file_name()
             && real(out).is_some_and(|out| Some(out) == real(&options.project.join(path)))
     };
-    let reserved = [output::gamedata_path(out), lock::path(options)].contains(out);
+    let reserved = [output::GAMEDATA, lock::FILE_NAME].iter().any(|name| {
+        out.file_name()
+            .is_some_and(|own| own.eq_ignore_ascii_case(name))
+    });
     if reserved || seen.files.keys().any(same_file) {
         return Err(
             Diagnostic::error("the pak would replace a file of the project")

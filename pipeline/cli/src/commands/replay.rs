@@ -178,17 +178,17 @@ fn prepare_outputs(args: &Args) -> anyhow::Result<()> {
     let scripts = [&args.script.trace, &args.script.tape]
         .into_iter()
         .flatten();
-    let inputs = scripts.chain([&args.pak]);
-    let inputs: Vec<_> = inputs.filter_map(|path| path.canonicalize().ok()).collect();
-    let files = || {
-        [&args.hashes, &args.wav, &args.save_trace]
-            .into_iter()
-            .flatten()
+    let (recorded, written) = match args.assert {
+        true => (&args.hashes, &None),
+        false => (&None, &args.hashes),
     };
+    let inputs = scripts.chain(recorded).chain([&args.pak]);
+    let inputs: Vec<_> = inputs.filter_map(|path| path.canonicalize().ok()).collect();
+    let files = || [written, &args.wav, &args.save_trace].into_iter().flatten();
     for file in files() {
         ensure!(
             !file.canonicalize().is_ok_and(|path| inputs.contains(&path)),
-            "{} is being played; write to another file",
+            "{} is one of the inputs; write to another file",
             file.display()
         );
     }

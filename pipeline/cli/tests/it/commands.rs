@@ -118,6 +118,13 @@ fn cached_bytes(project: &Project) -> u64 {
 #[test]
 fn timings_are_a_chrome_trace_of_the_stages() {
     let project = Project::demo();
+    let game = project.read("game.toml");
+    assert_says(
+        &project.refusal(&["cook", "--timings", "game.toml"]),
+        &["other than a trace"],
+    );
+    assert_eq!(project.read("game.toml"), game);
+    project.cook(&["--timings", "trace.json", "--no-cache"]);
     project.cook(&["--timings", "trace.json"]);
     let trace: Vec<Value> = serde_json::from_slice(&project.read("trace.json")).unwrap();
     for name in ["load", "classify", "measure", "chunk", "pak"] {

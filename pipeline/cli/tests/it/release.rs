@@ -123,6 +123,15 @@ fn the_pak_never_replaces_a_source() {
     }
 }
 
+#[test]
+fn an_output_that_cannot_be_the_pak_is_refused_before_anything_is_written() {
+    let project = Project::demo();
+    for out in ["build/", "maps", "maps/../vxcook.lock", "Gamedata.json"] {
+        assert_says(&project.refusal(&["cook", "--out", out]), &["give --out"]);
+        assert!(!project.path("gamedata.json").exists(), "{out}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_in_a_project_cannot_redirect_its_output() {

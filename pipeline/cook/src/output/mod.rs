@@ -20,7 +20,7 @@ pub use links::refuse_links;
 pub(crate) use pak_file::{WriteError, write_pak};
 pub use view::PakView;
 
-const GAMEDATA: &str = "gamedata.json";
+pub(crate) const GAMEDATA: &str = "gamedata.json";
 const DRAFT_PREFIX: &str = ".vxcook-draft-";
 
 /// Whether a cook may have made the file or folder of this name.
