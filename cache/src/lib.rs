@@ -10,6 +10,7 @@
 //! Cooks share a file lock for the length of a [`Session`]; eviction and [`maintenance`] take it
 //! exclusively. Inside a process, only a group's own lock is held while its blobs are written.
 
+mod address;
 mod cache;
 mod catalog;
 mod evict;
@@ -32,6 +33,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::address::check_url;
 pub use crate::cache::{Cache, Session};
 
 /// The default size cap: 2 GiB.

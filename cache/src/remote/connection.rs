@@ -13,9 +13,9 @@ use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint};
 use tonic::{Code, Request, Status};
 use tonic_prost::ProstCodec;
 
+use crate::address::{self, HEADER_VARIABLE};
 use crate::{RemoteOptions, unpoisoned};
 
-const HEADER_VARIABLE: &str = "VXCOOK_REMOTE_HEADER";
 const CA_VARIABLE: &str = "VXCOOK_REMOTE_CA";
 
 /// How far a server may fall behind the pace set by the next three figures, over all calls.
@@ -142,29 +142,15 @@ fn describe(status: &Status) -> String {
 }
 
 fn endpoint(options: &RemoteOptions) -> Result<(Endpoint, String), String> {
-    let malformed = || {
-        "its URL must be grpc://HOST:PORT or grpcs://HOST:PORT, with an optional /INSTANCE"
-            .to_owned()
-    };
-    let (scheme, rest) = match options.url.trim().split_once("://") {
-        Some(("grpc", rest)) => ("http", rest),
-        Some(("grpcs", rest)) => ("https", rest),
-        _ => return Err(malformed()),
-    };
-    if rest.contains('@') {
-        return Err(format!(
-            "credentials belong in {HEADER_VARIABLE}, not in its URL"
-        ));
-    }
-    let (address, instance) = rest.split_once('/').unwrap_or((rest, ""));
-    let mut endpoint = Endpoint::from_shared(format!("{scheme}://{address}"))
-        .map_err(|_| malformed())?
+    let (scheme, host, instance) = address::split(&options.url)?;
+    let mut endpoint = Endpoint::from_shared(format!("{scheme}://{host}"))
+        .map_err(|_| address::malformed())?
         .initial_stream_window_size(WINDOW_BYTES)
         .initial_connection_window_size(WINDOW_BYTES);
     if scheme == "https" {
         endpoint = with_tls(endpoint, options)?;
     }
-    Ok((endpoint, instance.trim_matches('/').to_owned()))
+    Ok((endpoint, instance.to_owned()))
 }
 
 fn with_tls(endpoint: Endpoint, options: &RemoteOptions) -> Result<Endpoint, String> {

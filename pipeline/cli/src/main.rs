@@ -32,11 +32,13 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = run(Cli::parse()) else {
+    let cli = Cli::parse();
+    let report = cli.command.reporter();
+    let Err(error) = run(cli) else {
         return ExitCode::SUCCESS;
     };
     if !error.is::<report::Reported>() {
-        report::error(&error);
+        report(&error);
     }
     if progress::interrupted() {
         progress::INTERRUPTED_STATUS.into()

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, bail, ensure};
+use anyhow::Context as _;
 use rayon::prelude::*;
 use serde_json::json;
 use vxcook_desktop::Picture;
@@ -14,6 +14,7 @@ use vxcook_generators::{
 };
 use vxcook_model::Diagnostic;
 
+use crate::arguments::wrong_usage;
 use crate::report::{self, printable, say};
 use crate::stdout::Stdout;
 use crate::words::cannot;
@@ -273,10 +274,9 @@ fn build(registry: &Registry, args: &Build) -> anyhow::Result<()> {
     let make_folder = || std::fs::create_dir_all(out.parent().unwrap_or(Path::new("")));
     let made = match out.extension().map(|end| end.to_ascii_lowercase()) {
         Some(end) if end == "vox" => {
-            ensure!(
-                args.seeds.or(args.tile).is_none(),
-                "--seeds and --tile are for a .png sheet; a .vox holds one model"
-            );
+            if args.seeds.or(args.tile).is_some() {
+                wrong_usage("--seeds and --tile are for a .png sheet; a .vox holds one model");
+            }
             let (entity, mut bytes) = (request.build()?, Vec::new());
             let written = write_vox(&entity, &mut bytes).and_then(|()| make_folder());
             written
@@ -308,10 +308,10 @@ fn build(registry: &Registry, args: &Build) -> anyhow::Result<()> {
                 .with_context(|| cannot("write", out))?;
             format!("{} from {}", count(seeds, "seed"), request.seed)
         }
-        _ => bail!(
+        _ => wrong_usage(format_args!(
             "cannot tell what to write to {}; end its name with .vox or .png",
             out.display()
-        ),
+        )),
     };
     say(format_args!(
         "wrote {}: {made}",

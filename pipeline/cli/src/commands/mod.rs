@@ -63,6 +63,14 @@ impl Command {
         }
     }
 
+    /// How to show an error that it ends with. A script waits for a cook's line, whatever went wrong.
+    pub fn reporter(&self) -> fn(&anyhow::Error) {
+        match self {
+            Self::Cook(args) if args.json => cook::report_with_json,
+            _ => crate::report::error,
+        }
+    }
+
     /// Runs the command.
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         match self {

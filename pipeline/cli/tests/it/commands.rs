@@ -178,6 +178,23 @@ fn wrong_usage_has_status_two() {
 }
 
 #[test]
+fn a_url_that_cannot_work_is_wrong_usage_and_is_not_repeated() {
+    let project = Project::demo();
+    for url in [
+        "",
+        "127.0.0.1:1",
+        "http://127.0.0.1:1",
+        "grpc://:1",
+        "grpc://me:hunter2@127.0.0.1:1",
+    ] {
+        let output = project.run(&["cook", "--remote-cache", url]);
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(2), "{url}: {said}");
+        assert!(said.contains("URL") && !said.contains("hunter2"), "{said}");
+    }
+}
+
+#[test]
 fn completions_cover_the_commands() {
     let output = vxcook().args(["completions", "bash"]).output().unwrap();
     assert_says(

@@ -13,8 +13,8 @@ use vxcook_cook::{Changes, Cooker, Options, Shard};
 use vxcook_model::Diagnostic;
 
 use super::play::View;
-use crate::Context;
 use crate::progress::{self, Progress};
+use crate::{Context, arguments};
 use outcome::Printer;
 
 /// The arguments of `vxcook cook`.
@@ -38,7 +38,7 @@ pub struct Args {
     tree_boxes: bool,
     /// Print one line of JSON for each cook to stdout
     #[arg(long)]
-    json: bool,
+    pub json: bool,
     /// Write a Chrome trace of where the time went [default: vxcook-timings.json]
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "vxcook-timings.json")]
     pub timings: Option<PathBuf>,
@@ -85,15 +85,7 @@ pub struct Args {
 
 /// Runs the command.
 pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
-    let mut cooker = match args.options(context) {
-        Ok(options) => Cooker::new(options),
-        // A script waits for its line, whatever went wrong.
-        Err(error) if args.json => {
-            let failure = Diagnostic::error(format!("{error:#}")).into();
-            return Ok(Printer::new(&Options::new(""), true).once(&Err(failure))?);
-        }
-        Err(error) => return Err(error),
-    };
+    let mut cooker = Cooker::new(args.options(context)?);
     let printer = Printer::new(cooker.options(), args.json);
     let changes = args.poll.map_or(Changes::Events, |ms| {
         Changes::Polling(Duration::from_millis(ms))
@@ -118,8 +110,18 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
     Ok(printed?)
 }
 
+/// Shows an error that came before or beside a cook as that cook's line of JSON too.
+pub fn report_with_json(error: &anyhow::Error) {
+    let failure = Diagnostic::error(format!("{error:#}")).into();
+    let _ = Printer::new(&Options::new(""), true).once(&Err(failure));
+}
+
 impl Args {
     fn options(&self, context: &Context) -> anyhow::Result<Options> {
+        // Not a value parser, whose message would repeat a URL that may hold a password.
+        if let Some(Err(why)) = self.remote_cache.as_deref().map(vxcook_cache::check_url) {
+            arguments::wrong_usage(format_args!("--remote-cache: {why}"));
+        }
         let mut options = context.cook_options()?;
         if let Some(out) = &self.out {
             options.out = std::path::absolute(out).context("--out names no file")?;
