@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, bail, ensure};
+use clap::builder::{FalseyValueParser, TypedValueParser};
 use vxcook_cook::{Cooker, Options};
 use vxcook_world::Project;
 
@@ -10,6 +11,11 @@ use crate::report;
 
 /// `cargo xtask` sets this to the top of the checkout.
 const CHECKOUT: &str = "VXCOOK_CHECKOUT";
+
+/// Stands for `--keep-hidden` in every command that cooks.
+pub const KEEP_HIDDEN: &str = "VOXEL_KEEP_HIDDEN";
+/// Stands for `--tree-boxes` likewise.
+pub const TREE_BOXES: &str = "VOXEL_TREE_BOXES";
 
 /// The options that every command shares.
 #[derive(Debug, clap::Args)]
@@ -85,6 +91,8 @@ impl Context {
         let home = self.home()?;
         options.out = home.join(Options::DEFAULT_OUT);
         options.cache = Some(home.join(Options::DEFAULT_CACHE));
+        options.keep_hidden = is_on(KEEP_HIDDEN);
+        options.tree_boxes = is_on(TREE_BOXES);
         Ok(options)
     }
 
@@ -112,4 +120,10 @@ impl Context {
             .filter(|_| self.project.is_none())
             .map(PathBuf::from)
     }
+}
+
+fn is_on(variable: &str) -> bool {
+    let value = std::env::var_os(variable).unwrap_or_default();
+    let parsed = FalseyValueParser::new().parse_ref(&clap::Command::default(), None, &value);
+    parsed.unwrap_or(true)
 }

@@ -19,7 +19,7 @@ use crate::schedule::{self, Schedule};
 use crate::selection::select_maps;
 use crate::sources::{Seen, Sources, changes};
 use crate::stamp::Stamp;
-use crate::{Failure, Observer, Options, Report, budget, deliver, queries};
+use crate::{Failure, Observer, Options, Report, Stage, budget, deliver, queries};
 
 /// How often a cook starts over after finding the cache damaged, before it does without it.
 const REPAIRS: usize = 2;
@@ -307,7 +307,8 @@ impl Cooker {
         )?;
         db.shared().cache.index_sealed();
         if self.options.shard.is_some() {
-            let (keys, units) = schedule::tally(db, &maps);
+            let (keys, mut units) = schedule::tally(db, &maps);
+            units.remove(&Stage::Pak);
             return Ok(Some(Made {
                 keys,
                 units,

@@ -1,5 +1,6 @@
 //! What a cook is asked to do.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -117,7 +118,11 @@ impl Settings {
 
     fn described(&self) -> [(&'static str, String); 3] {
         let switch = |on| if on { "on" } else { "off" }.to_owned();
-        let maps = self.maps.as_ref().map(|maps| maps.join(","));
+        let maps = self.maps.as_ref().map(|maps| {
+            // Maps are found in any letter case.
+            let ids: BTreeSet<_> = maps.iter().map(|name| name.to_ascii_uppercase()).collect();
+            Vec::from_iter(ids).join(",")
+        });
         [
             ("--maps", maps.unwrap_or_else(|| "all".to_owned())),
             ("--keep-hidden", switch(self.keep_hidden)),

@@ -16,7 +16,7 @@ pub struct Args {
     /// The ROM, bare or zipped [default: the project's, else VOXELMON_ROM]
     #[arg(long, value_name = "FILE")]
     rom: Option<PathBuf>,
-    /// The manifest, or a folder or gen1recomp checkout to pick it from [default: the project's, else VOXELMON_G1R]
+    /// The manifest, or a folder or gen1recomp checkout to pick it from [default: the project's, else VOXELMON_G1R; with --rom, the other way round]
     #[arg(long, value_name = "PATH")]
     manifest: Option<PathBuf>,
     /// An IPS or BPS patch to apply first; may be repeated
@@ -68,12 +68,19 @@ fn paths(context: &Context, args: &Args) -> anyhow::Result<CartridgePaths> {
             .filter(|value| !value.is_empty())
             .map(PathBuf::from)
     };
+    let projects_manifest = || {
+        Some(
+            cartridge_paths(&context.project_dir().ok()?, &Disk)
+                .ok()??
+                .manifest,
+        )
+    };
     let mut paths = match project {
         Some(paths) => paths,
         None => CartridgePaths {
             rom: (args.rom.clone().or_else(|| variable("VOXELMON_ROM")))
                 .context("there is no ROM to import; name one with --rom, or set VOXELMON_ROM")?,
-            manifest: (args.manifest.clone().or_else(|| variable("VOXELMON_G1R"))).context(
+            manifest: (args.manifest.clone().or_else(|| variable("VOXELMON_G1R")).or_else(projects_manifest)).context(
                 "there is no manifest; name one or a gen1recomp checkout with --manifest, or set VOXELMON_G1R",
             )?,
             patches: Vec::new(),

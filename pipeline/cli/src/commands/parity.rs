@@ -35,13 +35,13 @@ pub fn run(_context: &crate::Context, args: Args) -> anyhow::Result<()> {
         .filter(|inner| inner.is_dir())
         .unwrap_or(args.reference);
     ensure!(
-        args.imported.is_dir(),
-        "{} is not a folder; `vxcook import` writes one",
+        holds_datasets(&args.imported, "json"),
+        "{} holds no import; `vxcook import` writes one",
         args.imported.display()
     );
     ensure!(
-        reference.is_dir(),
-        "{} is not a folder; gen1recomp's tools/build_rom_data.py writes one",
+        holds_datasets(&reference, "lua"),
+        "{} holds no reference; gen1recomp's tools/build_rom_data.py writes one",
         reference.display()
     );
 
@@ -95,6 +95,10 @@ pub fn run(_context: &crate::Context, args: Args) -> anyhow::Result<()> {
         "All {} datasets match the reference",
         names.len()
     )?)
+}
+
+fn holds_datasets(folder: &Path, extension: &str) -> bool {
+    (Import::DATASETS.iter()).any(|name| folder.join(name).with_extension(extension).is_file())
 }
 
 fn load(folder: &Path, name: &str, extension: &str) -> anyhow::Result<Value> {

@@ -81,6 +81,17 @@ fn inspect_lists_every_map_and_refuses_other_files() {
 }
 
 #[test]
+fn every_command_that_cooks_heeds_the_variables() {
+    let project = Project::demo();
+    for (value, flags) in [("1", &["--tree-boxes", "--keep-hidden"][..]), ("0", &[])] {
+        let mut inspect = project.command(&["inspect"]);
+        inspect.envs([("VOXEL_TREE_BOXES", value), ("VOXEL_KEEP_HIDDEN", value)]);
+        assert!(inspect.output().unwrap().status.success());
+        assert_eq!(project.pak_digest(), project.clean_digest(flags));
+    }
+}
+
+#[test]
 fn cache_clear_deletes_the_work_and_nothing_else() {
     let project = Project::demo();
     project.cook(&[]);

@@ -100,6 +100,32 @@ fn verify_finds_a_wrong_result_that_is_well_formed() {
 }
 
 #[test]
+fn verify_tells_of_damaged_bytes() {
+    let project = Project::demo();
+    let digest = project.cook(&[]).digest();
+    let packs = crate::project::files_under(&project.path(CACHE));
+    let largest = packs
+        .iter()
+        .filter(|file| file.extension().is_some_and(|end| end == "pack"))
+        .max_by_key(|file| file.metadata().unwrap().len())
+        .unwrap();
+    let mut bytes = fs::read(largest).unwrap();
+    bytes.iter_mut().step_by(1000).for_each(|byte| *byte ^= 1);
+    fs::write(largest, bytes).unwrap();
+    let verified = project.cook(&["--verify"]);
+    assert_eq!(verified.digest(), digest);
+    assert_says(&format!("{:?}", verified.diagnostics()), &["damaged"]);
+}
+
+#[test]
+fn a_lock_takes_the_same_maps_in_any_order_and_case() {
+    let project = Project::demo();
+    let digest = project.cook(&["--maps", "MOSSWOOD,HARBOR_HOUSE"]).digest();
+    let locked = project.cook(&["--locked", "--maps", "harbor_house,MOSSWOOD"]);
+    assert_eq!(locked.digest(), digest);
+}
+
+#[test]
 fn shards_fill_the_cache_between_them() {
     let project = Project::demo();
     for shard in ["1/3", "2/3", "3/3"] {

@@ -42,6 +42,10 @@ impl Action<'_> {
             return (value, entry.blobs.iter().copied().map(from_cache).collect());
         }
 
+        // Only reading finds damage, which the cache then reports. A fresh copy is about to hide it.
+        for blob in hit.iter().flat_map(|entry| &entry.blobs) {
+            let _ = shared.cache.read(blob, &mut vec![0; blob.len as usize]);
+        }
         let _span =
             tracing::info_span!("chunk", stage = self.stage.name(), map = self.map).entered();
         shared

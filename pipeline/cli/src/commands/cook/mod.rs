@@ -13,6 +13,7 @@ use vxcook_cook::{Changes, Cooker, Options, Shard};
 use vxcook_model::Diagnostic;
 
 use super::play::View;
+use crate::context::{KEEP_HIDDEN, TREE_BOXES};
 use crate::progress::{self, Progress};
 use crate::{Context, arguments};
 use outcome::Printer;
@@ -31,10 +32,10 @@ pub struct Args {
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Keep the undersides that no camera can see
-    #[arg(long, env = "VOXEL_KEEP_HIDDEN", value_parser = FalseyValueParser::new())]
+    #[arg(long, env = KEEP_HIDDEN, value_parser = FalseyValueParser::new())]
     keep_hidden: bool,
     /// Make trees and other round scenery plain boxes
-    #[arg(long, env = "VOXEL_TREE_BOXES", value_parser = FalseyValueParser::new())]
+    #[arg(long, env = TREE_BOXES, value_parser = FalseyValueParser::new())]
     tree_boxes: bool,
     /// Print one line of JSON for each cook to stdout
     #[arg(long)]

@@ -103,7 +103,7 @@ impl Printer {
             words::count(total(Stage::Mesh), "chunk")
         );
         if let Some(shard) = self.shard {
-            return format!("cooked shard {shard} into the cache: {maps}, {meshed}, {time}");
+            return format!("cooked shard {shard} into the cache: {meshed}, {time}");
         }
         let (pak, size) = (shown(&report.pak), words::size(report.bytes));
         if report.stages.values().all(|work| work.ran == 0) {
