@@ -7,9 +7,10 @@ use vxcook_spec::pak::{
 use vxcook_spec::{BLOCK_PX, TILE_PX};
 use vxcook_voxelize::pak::MapGeometry;
 
+use super::maps::neighbours;
 use super::{geometry, terrain_page_of};
 use crate::database::Db;
-use crate::inputs::{MapInput, WorldInput};
+use crate::inputs::MapInput;
 
 /// A level of detail that no chunk has is never drawn, so flagging them all changes no count.
 const ALL_LEVELS: u32 = META_FLAG_TREE_BOXES | META_FLAG_COARSE_TREES | META_FLAG_GROUND_BAKE;
@@ -27,17 +28,9 @@ pub(crate) struct Cost {
 #[salsa::tracked]
 pub(crate) fn cost(db: &dyn Db, map: MapInput) -> Cost {
     let _span = tracing::info_span!("budget").entered();
-    let cooked = WorldInput::get(db).cooked(db);
     let source = map.map(db);
-    let neighbours = (source.connections.values())
-        .filter_map(|seam| {
-            cooked
-                .iter()
-                .copied()
-                .find(|other| *other.id(db) == seam.map)
-        })
-        .zip(map.neighbours(db))
-        .map(|(other, area)| (other, [area.x * TILE_PX, area.y * TILE_PX]));
+    let neighbours =
+        neighbours(db, map).map(|(other, area)| (other, [area.x * TILE_PX, area.y * TILE_PX]));
     let shown: Vec<(MapInput, [i32; 2])> = [(map, [0, 0])].into_iter().chain(neighbours).collect();
     let placed: Vec<_> = shown
         .iter()

@@ -68,6 +68,19 @@ pub struct Classified {
     pub(crate) spots: Vec<Spot>,
 }
 
+impl Classified {
+    /// The tiles that touch another map and lie below the ground, such as water, with their heights.
+    /// They, `own` and `other` all count from the other map's corner.
+    pub fn sunken_along(&self, own: Rect, other: Rect) -> Vec<([i32; 2], i16)> {
+        let seam = own.intersection(other.grown(1));
+        let sunken = seam.tiles().filter_map(|(x, y)| {
+            let height = self.spots[self.area.index(x - own.x, y - own.y)?].height;
+            (height < 0).then_some(([x, y], height))
+        });
+        sunken.collect()
+    }
+}
+
 /// One tile in its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Spot {

@@ -11,7 +11,7 @@ use vxcook_spec::{CHUNK_TILES, TILE_PX};
 use super::plan::Placed;
 use super::site::Placement;
 use super::volumes::{Strip, Volumes};
-use super::{ChunkPlan, Column, Ground, Heights, Scope, Site, Surface, TileTraits};
+use super::{ChunkPlan, Column, Ground, Heights, Scope, Site, Surface, Surroundings, TileTraits};
 use crate::chunk::ChunkPos;
 use crate::classify::{Form, Rect, Rule, Spot};
 
@@ -19,9 +19,10 @@ use crate::classify::{Form, Rect, Rule, Spot};
 pub(super) fn plans(
     site: &Site,
     volumes: &Volumes,
-    neighbours: &[Rect],
+    surroundings: &Surroundings,
 ) -> BTreeMap<ChunkPos, Arc<ChunkPlan>> {
-    let planner = Planner::new(site, volumes, neighbours);
+    let planner = Planner::new(site, volumes, surroundings);
+    let neighbours = &surroundings.neighbours;
     let [west, north] = [site.area.x, site.area.y].map(|at| at.div_euclid(CHUNK_TILES));
     let [east, south] =
         [site.area.right(), site.area.bottom()].map(|end| (end - 1).div_euclid(CHUNK_TILES));
@@ -93,7 +94,7 @@ struct Level {
 }
 
 impl<'a> Planner<'a> {
-    fn new(site: &'a Site<'a>, volumes: &'a Volumes, neighbours: &[Rect]) -> Self {
+    fn new(site: &'a Site<'a>, volumes: &'a Volumes, surroundings: &Surroundings) -> Self {
         let level = |(index, spot): (usize, &Spot)| {
             let height = match volumes.strip(index) {
                 _ if spot.claimed => 0,
@@ -117,13 +118,23 @@ impl<'a> Planner<'a> {
             levels: site.spots.iter().enumerate().map(level).collect(),
             traits: std::array::from_fn(|tile| TileTraits::of(site.tileset, tile as u8)),
         };
-        for &neighbour in neighbours {
+        for &neighbour in &surroundings.neighbours {
             planner.cede(neighbour);
+        }
+        // The land builds the bank, also where the water is another map's.
+        for &([x, y], height) in &surroundings.sunken {
+            let level = site
+                .area
+                .index(x, y)
+                .map(|index| &mut planner.levels[index]);
+            if let Some(level) = level.filter(|level| level.ceded) {
+                (level.height, level.boxed) = (height, height);
+            }
         }
         planner
     }
 
-    /// Opens the ring. What lies beyond is unknown, so it is taken to be level with the ground or
+    /// Opens the ring. What stands beyond is unknown, so it is taken to be level with the ground or
     /// the water at the seam: walls there are closed, and nothing casts a shadow.
     fn cede(&mut self, neighbour: Rect) {
         let Site { body, area, .. } = *self.site;

@@ -49,7 +49,7 @@ pub fn measure(
     floor::lay_ground(&mut site);
     place_extras(&mut site, &volumes, &surroundings.extras);
     Measured {
-        plans: columns::plans(&site, &volumes, &surroundings.neighbours),
+        plans: columns::plans(&site, &volumes, surroundings),
         diagnostics: std::mem::take(&mut site.diagnostics),
         survey: explain::Survey::new(site, volumes),
     }
@@ -60,6 +60,8 @@ pub fn measure(
 pub struct Surroundings {
     /// The cooked maps that it connects to, in its own tiles. The ring opens towards them.
     pub neighbours: Vec<Rect>,
+    /// Their tiles at the seams that lie below the ground, each with its height.
+    pub sunken: Vec<([i32; 2], i16)>,
     /// Whether round scenery stays as boxes.
     pub tree_boxes: bool,
     /// Further models, each with the place of its origin in pixels. A generated prop's height

@@ -73,6 +73,14 @@ fn a_door_folds_into_the_wall_above_unless_it_is_pinned() {
 }
 
 #[test]
+fn a_door_under_a_bookcase_is_part_of_it() {
+    let mut world = Fixture::new(&["aaaa", "aaaa", "aaDD", "aaDD"]);
+    world.shapes.pins.insert(tile('a'), Class::Bookcase);
+    let [wall, door] = [0, 2].map(|x| world.explain(x, 3));
+    assert_eq!((door.class, door.height), (Class::Bookcase, wall.height));
+}
+
+#[test]
 fn a_flower_stands_on_the_floor_beside_it() {
     let mut world = Fixture::new(&["._..", "_*_.", "....", "...."]);
     assert_eq!(world.explain(1, 1).ground, Some(tile('_')));

@@ -25,23 +25,21 @@ pub(super) fn fold_doors(site: &mut Site) {
     for &tile in &site.tileset.doors {
         is_door[usize::from(tile)] = true;
     }
-    let wall = Spot::new(0, Class::Wall, Rule::DoorFold, site.shapes);
     let area = site.area;
     for y in (area.y..area.bottom()).step_by(2) {
         for x in (area.x..area.right()).step_by(2) {
-            let is_wall = |spot: Spot| spot.form() == Form::Upright && !spot.claimed;
+            let class = match site.get(x, y - 1).filter(|above| !above.claimed) {
+                Some(above) if above.class == Class::Bookcase => Class::Bookcase,
+                Some(above) if above.form() == Form::Upright => Class::Wall,
+                _ => continue,
+            };
             let door = site.tile(x, y + 1);
-            if door.is_some_and(|tile| is_door[usize::from(tile)])
-                && site.get(x, y - 1).is_some_and(is_wall)
-            {
+            if door.is_some_and(|tile| is_door[usize::from(tile)]) {
                 let cell = Rect::new(x, y, 2, 2).tiles();
                 for index in cell.filter_map(|(x, y)| area.index(x, y)) {
                     let spot = &mut site.spots[index];
                     if !spot.is_pinned() {
-                        *spot = Spot {
-                            tile: spot.tile,
-                            ..wall
-                        };
+                        *spot = Spot::new(spot.tile, class, Rule::DoorFold, site.shapes);
                     }
                 }
             }

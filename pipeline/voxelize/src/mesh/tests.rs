@@ -213,6 +213,35 @@ fn the_ring_opens_towards_a_neighbour_and_the_walls_there_are_closed() {
 }
 
 #[test]
+fn land_has_a_bank_towards_a_neighbours_water() {
+    let mut land = Fixture::new(&["...."]).ringed('a');
+    let (body, west) = (Rect::new(0, 0, 4, 4), Rect::new(-4, 0, 4, 4));
+    land.surroundings.neighbours.push(west);
+    let banks = |land: &Fixture| {
+        let extents = land
+            .quads(Terrain, false)
+            .into_iter()
+            .map(|quad| extent(&quad));
+        extents.filter(|[min, _]| min[1] < 0).collect::<Vec<_>>()
+    };
+    assert_eq!(banks(&land), [[[0; 3]; 2]; 0]);
+
+    let sea = Fixture::new(&["..~~", "..~~"]);
+    let classified = crate::classify::classify(&sea.map, &sea.tileset, &sea.shapes);
+    land.surroundings.sunken = classified.sunken_along(west, body);
+    let banks = banks(&land);
+    assert!(
+        banks
+            .iter()
+            .all(|[min, max]| (min[0], max[0], min[1], max[1]) == (0, 0, -2, 0))
+    );
+    assert_eq!(
+        banks.iter().map(|[min, max]| max[2] - min[2]).sum::<i16>(),
+        16
+    );
+}
+
+#[test]
 fn dense_grass_is_recorded_in_quarters_that_any_prefix_covers() {
     let chunk = Fixture::new(&vec!["\"".repeat(16); 16]).meshes().remove(0);
     assert_eq!(chunk.layout.records.len(), 4);
