@@ -55,14 +55,10 @@ pub(super) struct Tables {
 }
 
 impl Edits {
-    /// Notes what `map`'s objects stand for, unless the cartridge's own version says the same.
-    pub fn note_references(&mut self, map: &Map, original: Option<&Map>) {
-        let stock: BTreeSet<_> = (original.into_iter().flat_map(references::of))
-            .map(|(reference, _)| reference)
-            .collect();
+    /// Notes what `map`'s objects stand for.
+    pub fn note_references(&mut self, map: &Map) {
         let used = references::of(map).map(|(reference, _)| reference);
-        self.references
-            .extend(used.filter(|it| !stock.contains(it)));
+        self.references.extend(used);
     }
 
     /// Notes the texts that `map` uses and that the cartridge's own version does not.
@@ -137,7 +133,7 @@ pub(super) fn apply(
         game.tables.clone_from(&tables.texts);
         if parsed.is_none_or(|outcome| !outcome.diagnostics.iter().any(Diagnostic::is_error)) {
             report_unknown_texts(draft, &tables.unknown);
-            references::report(draft, &tables.dangling);
+            references::report(draft, base, &tables.dangling);
         }
     }
     if let Some((path, _)) = &read.own.game {

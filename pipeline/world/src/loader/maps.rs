@@ -47,7 +47,7 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
             draft.broken_maps.insert(map.id.clone());
         }
         edits.note_texts(&map, original.map(|map| &**map), &file.texts);
-        edits.note_references(&map, original.map(|map| &**map));
+        edits.note_references(&map);
         entries.push(Entry {
             path,
             map,

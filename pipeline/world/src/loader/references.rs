@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Map as Members, Value};
-use vxcook_model::{Diagnostic, Map, Place};
+use vxcook_model::{Diagnostic, Map, Place, World};
 
 use super::{Draft, Part};
 use crate::report::suggest;
@@ -43,9 +43,25 @@ pub(super) fn of(map: &Map) -> impl Iterator<Item = (Reference, Place)> {
     })
 }
 
-/// Warns wherever one of the `dangling` references, given with their hints, is made.
-pub(super) fn report(draft: &mut Draft, dangling: &BTreeMap<Reference, String>) {
-    for map in draft.world.maps.values().filter(|_| !dangling.is_empty()) {
+/// Warns wherever one of the `dangling` references, given with their hints, is made. Those that
+/// `base` makes too are its own oddities, even in a copy of its map.
+pub(super) fn report(
+    draft: &mut Draft,
+    base: Option<&World>,
+    dangling: &BTreeMap<Reference, String>,
+) {
+    if dangling.is_empty() {
+        return;
+    }
+    let mut dangling = dangling.clone();
+    for (stock, _) in base
+        .iter()
+        .flat_map(|base| base.maps.values())
+        .flat_map(|map| of(map))
+    {
+        dangling.remove(&stock);
+    }
+    for map in draft.world.maps.values() {
         for (reference, place) in of(map) {
             if let Some(hint) = dangling.get(&reference) {
                 let message = format!("unknown {} `{}`", reference.kind, reference.name);
