@@ -3,10 +3,23 @@
 use std::ops::RangeInclusive;
 use std::path::{Component, Path, PathBuf};
 
-use vxcook_model::{Diagnostic, Place};
+use vxcook_model::{Diagnostic, Place, Severity, did_you_mean};
 
 use crate::data::excerpt;
 use crate::text::decode_leniently;
+
+const CONFLICT_MARKERS: [&str; 3] = ["<<<<<<<", "=======", ">>>>>>>"];
+/// What may stand in any file without adding to a map.
+const DIRECTIVES: [&str; 8] = [
+    "ASSERT",
+    "STATIC_ASSERT",
+    "DEF",
+    "REDEF",
+    "EXPORT",
+    "PURGE",
+    "SECTION",
+    "const_def",
+];
 
 /// An assembly file.
 pub(super) struct Source {
@@ -28,7 +41,7 @@ impl Source {
     pub fn new(path: PathBuf, bytes: &[u8]) -> Self {
         Self {
             path,
-            text: decode_leniently(bytes).to_string(),
+            text: without_comments(&decode_leniently(bytes)),
         }
     }
 
@@ -41,7 +54,14 @@ impl Source {
         let mut branches: Vec<bool> = Vec::new();
         for (line, text) in (1..).zip(self.text.lines()) {
             let mut statement = Statement::parse(&self.path, line, text);
-            if in_macro || statement.is("MACRO") {
+            if CONFLICT_MARKERS
+                .iter()
+                .any(|marker| text.starts_with(marker))
+            {
+                return Err(statement
+                    .error("this is the marker of a merge conflict")
+                    .hint("finish the merge"));
+            } else if in_macro || statement.is("MACRO") {
                 in_macro = !statement.is("ENDM");
             } else if statement.is("IF") {
                 branches.push(statement.condition()?);
@@ -73,12 +93,7 @@ impl Source {
 
 impl<'a> Statement<'a> {
     fn parse(file: &'a Path, line: u32, text: &'a str) -> Self {
-        let mut quoted = false;
-        let comment = text.find(|letter| {
-            quoted ^= letter == '"';
-            letter == ';' && !quoted
-        });
-        let mut code = text[..comment.unwrap_or(text.len())].trim();
+        let mut code = text.trim();
         let mut labels = Vec::new();
         if let Some((label, rest)) = code.split_once(':').filter(|(label, _)| is_name(label)) {
             labels.push(label);
@@ -103,6 +118,24 @@ impl<'a> Statement<'a> {
         Diagnostic::error(message)
             .in_file(self.file)
             .at(Place::Text(self.line, 1))
+    }
+
+    /// For a statement that is none of `known`: an error if it looks like a slip for one of them,
+    /// and otherwise a warning, since a hack may have macros of its own.
+    pub fn check_name(&self, known: &[&str]) -> Option<Diagnostic> {
+        if known.iter().chain(&DIRECTIVES).any(|name| self.is(name)) {
+            return None;
+        }
+        let error = self.error(format!("unknown macro `{}`", excerpt(self.name)));
+        Some(match did_you_mean(self.name, known.iter().copied()) {
+            Some(slip) => error.hint(slip),
+            None => Diagnostic {
+                severity: Severity::Warning,
+                ..error.hint(
+                    "the line is skipped; if it adds to the map, write out what it stands for",
+                )
+            },
+        })
     }
 
     fn condition(&self) -> Result<bool, Diagnostic> {
@@ -174,6 +207,33 @@ impl<'a> Statement<'a> {
         })
         .ok_or_else(|| self.mismatch(0, "one quoted path inside the tree"))
     }
+}
+
+/// Drops `;` and `/* */` comments, and keeps every line break.
+fn without_comments(text: &str) -> String {
+    let mut code = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(at) = rest.find([';', '/', '"']) {
+        code += &rest[..at];
+        rest = &rest[at..];
+        let end_of = |ends: &[char]| rest[1..].find(ends).map_or(rest.len(), |end| end + 1);
+        let (len, is_code) = match rest.as_bytes() {
+            [b';', ..] => (end_of(&['\n']), false),
+            [b'/', b'*', ..] => (
+                rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+                false,
+            ),
+            [b'"', ..] => (rest.len().min(end_of(&['"', '\n']) + 1), true),
+            _ => (1, true),
+        };
+        code.extend(
+            rest[..len]
+                .chars()
+                .filter(|&letter| is_code || letter == '\n'),
+        );
+        rest = &rest[len..];
+    }
+    code + rest
 }
 
 fn is_name(text: &str) -> bool {

@@ -1,8 +1,26 @@
 //! A map's border block, warps, signs and objects.
 
-use vxcook_model::{Diagnostic, Map, Object, Sign, Warp};
+use vxcook_model::{Diagnostic, Map, Object, Severity, Sign, Warp};
 
 use super::assembly::Statement;
+use crate::report::suggest;
+use crate::source::events::{MOVEMENTS, RANGES};
+
+/// What a stock file of events is made of.
+const MACROS: [&str; 12] = [
+    "warp_event",
+    "bg_event",
+    "object_event",
+    "def_warp_events",
+    "def_bg_events",
+    "def_object_events",
+    "def_warps_to",
+    "warp_to",
+    "object_const_def",
+    "const_export",
+    "const",
+    "db",
+];
 
 /// Reads a file of `data/maps/objects`.
 pub(super) fn read(
@@ -47,13 +65,15 @@ pub(super) fn read(
                     hidden,
                     ..object(statement)?
                 });
+                check_word(statement, "movement", statement.word(3)?, MOVEMENTS)?;
+                check_word(statement, "range", &range(statement)?, RANGES)?;
             }
             name if name.contains("_event") && !name.starts_with("def_") => {
                 let error =
                     statement.error(format!("unknown event `{}`", crate::data::excerpt(name)));
                 return Err(error.hint("write warp_event, bg_event or object_event"));
             }
-            _ => {}
+            _ => return statement.check_name(&MACROS).map_or(Ok(()), Err),
         }
         Ok(())
     };
@@ -61,6 +81,23 @@ pub(super) fn read(
         .iter()
         .filter_map(|statement| add(statement).err())
         .collect()
+}
+
+/// Only a warning, since a hack may define more.
+fn check_word(
+    statement: &Statement,
+    kind: &str,
+    word: &str,
+    known: &[&str],
+) -> Result<(), Diagnostic> {
+    if known.contains(&word) {
+        return Ok(());
+    }
+    let finding = statement.error(format!("unknown {kind} `{word}`"));
+    Err(Diagnostic {
+        severity: Severity::Warning,
+        ..finding.hint(suggest(word, known.iter().copied()))
+    })
 }
 
 fn object(statement: &Statement) -> Result<Object, Diagnostic> {

@@ -10,6 +10,7 @@ use super::{Labels, Tree, events, shared};
 
 const CONSTANTS: &str = "constants/map_constants.asm";
 const INDEX: &str = "maps.asm";
+const HEADER_MACROS: [&str; 4] = ["map_header", "connection", "end_map_header", "db"];
 
 /// The one stock map whose file is a row short, and that file's length.
 const SHORT_MAP: (&str, usize) = ("UNDERGROUND_PATH_NORTH_SOUTH", 92);
@@ -157,6 +158,10 @@ fn map(
             .collect::<Result<_, _>>()?,
         ..Map::default()
     };
+    let strays = header
+        .iter()
+        .filter_map(|statement| statement.check_name(&HEADER_MACROS));
+    tree.diagnostics.extend(strays);
     let Some(events) = catalogue.events.get(&*format!("{label}_Object")) else {
         return Err(first
             .error(format!("there is no label `{label}_Object`"))

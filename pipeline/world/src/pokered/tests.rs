@@ -148,6 +148,67 @@ fn names_the_file_and_place_of_a_fault() {
 }
 
 #[test]
+fn no_line_is_dropped_or_misread_in_silence() {
+    let (objects, header) = (SOURCES[7], SOURCES[6]);
+    let cases = [
+        (
+            objects,
+            "warp_event",
+            "warp_evnt",
+            true,
+            "did you mean `warp_event`?",
+        ),
+        (
+            objects,
+            "IF DEF(_DEBUG)",
+            "<<<<<<< HEAD",
+            true,
+            "finish the merge",
+        ),
+        (objects, "STAY", "STYA", false, "did you mean `STAY`?"),
+        (objects, "UP", "ANYDIR", false, "did you mean `ANY_DIR`?"),
+        (
+            objects,
+            "ENDC",
+            "ENDC\n\tfruit_tree 1, 1",
+            false,
+            "the line is skipped",
+        ),
+        (
+            header,
+            "connection",
+            "conection",
+            true,
+            "did you mean `connection`?",
+        ),
+    ];
+    for ((path, text), old, new, is_error, hint) in cases {
+        let root = tree();
+        fs::write(root.path().join(path), text.replace(old, new)).unwrap();
+        let [finding] = &read(&root).2[..] else {
+            panic!("{new}")
+        };
+        assert_eq!(finding.is_error(), is_error, "{finding:?}");
+        assert!(finding.hint.as_ref().unwrap().contains(hint), "{finding:?}");
+    }
+}
+
+#[test]
+fn comments_of_both_kinds_are_skipped_and_keep_the_line_numbers() {
+    let root = tree();
+    let text = "Cove_Object:\n\tdb 0 ; /* \"\n/*\n\tbg_event 0, 0, A ; é\n*/\n\tbg_event 1, /* y */ 1, B\n\tASSERT \"/*;\"\n\tstray\n/* open";
+    fs::write(root.path().join(SOURCES[7].0), text).unwrap();
+    let (world, _, diagnostics) = read(&root);
+    let signs = world.maps["COVE"].signs.iter();
+    assert_eq!(
+        signs.map(|sign| (sign.y, &*sign.text)).collect::<Vec<_>>(),
+        [(1, "B")]
+    );
+    let places: Vec<_> = diagnostics.iter().map(|finding| finding.place).collect();
+    assert_eq!(places, [Some(Place::Text(8, 1))]);
+}
+
+#[test]
 fn damaged_assembly_gives_a_sound_world_or_an_error() {
     let root = tree();
     let mut random = fastrand::Rng::with_seed(3);
