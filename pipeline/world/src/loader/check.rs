@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use vxcook_model::{Diagnostic, Direction, Map, Place, Ring, Tileset, Warp, World};
-use vxcook_spec::CELL_PX;
+use vxcook_model::{Diagnostic, Map, Place, Ring, Tileset, Warp, World};
 
+use super::links::{self, Outside, contains, extent};
 use super::reading::Read;
 use super::{Draft, Part};
 use crate::names;
@@ -20,8 +20,9 @@ pub(super) fn oddities(world: &World) -> Oddities {
         world: world.clone(),
         ..Draft::default()
     };
+    let outside = Outside::of(world);
     let findings = world.maps.values().flat_map(|map| {
-        links(&draft, map)
+        links::check(&draft, &outside, map)
             .into_iter()
             .map(|finding| (map.id.clone(), finding.message))
     });
@@ -30,9 +31,10 @@ pub(super) fn oddities(world: &World) -> Oddities {
 
 pub(super) fn all(draft: &mut Draft, read: &Read, project: &ProjectFile) {
     let oddities = read.imported().map(|imported| &imported.oddities);
+    let outside = Outside::of(&draft.world);
     let mut diagnostics = Vec::new();
     for map in draft.world.maps.values() {
-        let mut findings = links(draft, map);
+        let mut findings = links::check(draft, &outside, map);
         findings.retain(|finding| {
             !oddities
                 .is_some_and(|known| known.contains(&(map.id.clone(), finding.message.clone())))
@@ -100,16 +102,6 @@ fn settings(draft: &Draft, project: &ProjectFile, report: &mut Report) {
     }
 }
 
-fn contains(map: &Map, x: i32, y: i32) -> bool {
-    let [columns, rows] = map.size_in_cells();
-    (0..columns).contains(&x) && (0..rows).contains(&y)
-}
-
-fn extent(map: &Map) -> String {
-    let [x, y] = map.size_in_cells().map(|cells| cells - 1);
-    format!("its cells run from 0,0 to {x},{y}")
-}
-
 /// Everything that the stages rely on: a tileset, and only blocks that it has.
 fn blocks(draft: &Draft, map: &Map) -> Vec<Diagnostic> {
     if draft.broken_tilesets.contains(&map.tileset) {
@@ -136,6 +128,13 @@ fn blocks(draft: &Draft, map: &Map) -> Vec<Diagnostic> {
                 .push(unknown_block("block", block, tileset).at(Place::Block(x as i32, y as i32)));
         }
     }
+    let beyond = |tile: &&u8| usize::from(**tile) >= tileset.tiles.len();
+    findings.extend(map.pins.tiles.keys().filter(beyond).map(|tile| {
+        let last = tileset.tiles.len().saturating_sub(1);
+        let mut warning = Diagnostic::warning(format!("the pin of tile {tile} does nothing"));
+        warning.file = (draft.origins.maps.get(&map.id)).and_then(|files| files.last().cloned());
+        warning.hint(format!("{} has the tiles 0 to {last}", tileset.id))
+    }));
     if is_unknown(map.border_block) {
         findings.push(unknown_block("border block", map.border_block, tileset));
     }
@@ -187,163 +186,4 @@ fn is_on_door(world: &World, map: &Map, warp: &Warp) -> Option<bool> {
     let block = map.blocks.get(y / 2 * usize::from(map.width) + x / 2)?;
     let tile = tileset.blocks.get(usize::from(*block))?[(y % 2 * 2 + 1) * 4 + x % 2 * 2];
     Some(tileset.doors.contains(&tile) || tileset.warps.contains(&tile))
-}
-
-/// Events and connections.
-fn links(draft: &Draft, map: &Map) -> Vec<Diagnostic> {
-    let mut findings = Vec::new();
-    let warps = map
-        .warps
-        .iter()
-        .zip(1..)
-        .map(|(warp, number)| ("warp", number, warp.x, warp.y));
-    let signs = map
-        .signs
-        .iter()
-        .zip(1..)
-        .map(|(sign, number)| ("sign", number, sign.x, sign.y));
-    let objects = map
-        .objects
-        .iter()
-        .map(|object| ("object", object.index, object.x, object.y));
-    for (kind, number, x, y) in warps
-        .chain(signs)
-        .chain(objects)
-        .filter(|&(.., x, y)| !contains(map, x, y))
-    {
-        let message = format!("{kind} {number} at cell {x},{y} is outside the map");
-        findings.push(
-            Diagnostic::error(message)
-                .at(Place::Cell(x, y))
-                .hint(format!("move or delete it; {}", extent(map))),
-        );
-    }
-    for (warp, number) in map.warps.iter().zip(1..) {
-        findings.extend(
-            dangling(draft, warp, number).map(|error| error.at(Place::Cell(warp.x, warp.y))),
-        );
-    }
-    let sprites = &draft.world.game.sprite_sheets;
-    for object in map
-        .objects
-        .iter()
-        .filter(|object| !object.sprite.is_empty() && !sprites.contains_key(&object.sprite))
-    {
-        let hint = suggest(&object.sprite, sprites.keys().map(String::as_str));
-        findings.push(
-            Diagnostic::error(format!("unknown sprite `{}`", object.sprite))
-                .at(Place::Cell(object.x, object.y))
-                .hint(hint),
-        );
-    }
-    for prop in map.props.iter().filter(|prop| {
-        prop.scatter.is_none()
-            && !contains(map, prop.x.div_euclid(CELL_PX), prop.y.div_euclid(CELL_PX))
-    }) {
-        let warning = Diagnostic::warning(format!(
-            "prop `{}` (id {}) stands outside the map",
-            prop.name, prop.id
-        ));
-        findings.push(
-            warning
-                .at(Place::Cell(
-                    prop.x.div_euclid(CELL_PX),
-                    prop.y.div_euclid(CELL_PX),
-                ))
-                .hint(extent(map)),
-        );
-    }
-    connections(draft, map, &mut findings);
-    findings
-}
-
-fn dangling(draft: &Draft, warp: &Warp, number: u32) -> Option<Diagnostic> {
-    let Warp {
-        dest_map,
-        dest_warp,
-        ..
-    } = warp;
-    if dest_map == Warp::LAST_MAP || draft.broken_maps.contains(dest_map) {
-        return None;
-    }
-    let Some(destination) = draft.world.maps.get(dest_map) else {
-        // The hint is costly, and this runs on every load for the cartridge's own dead ends.
-        let known =
-            draft.world.maps.keys().map(String::as_str).filter(|id| {
-                id.get(..1) == dest_map.get(..1) || id.get(1..3) == dest_map.get(1..3)
-            });
-        let hint = vxcook_model::did_you_mean(dest_map, known.chain([Warp::LAST_MAP]));
-        let error = Diagnostic::error(format!(
-            "warp {number} leads to the unknown map `{dest_map}`"
-        ));
-        return Some(error.hint(
-            hint.unwrap_or_else(|| format!("add maps/{dest_map}.tmj, or change `destMap`")),
-        ));
-    };
-    let count = destination.warps.len();
-    (!(1..=count).contains(&(*dest_warp as usize))).then(|| {
-        Diagnostic::error(format!(
-            "warp {number} leads to warp {dest_warp} of {dest_map}, which has {count}"
-        ))
-        .hint(format!(
-            "change `destWarp`, which counts from 1, or add a warp to {dest_map} to arrive on"
-        ))
-    })
-}
-
-/// The block in the middle of a side.
-fn edge(map: &Map, side: Direction) -> Place {
-    let [width, height] = [map.width, map.height].map(i32::from);
-    match side {
-        Direction::North => Place::Block(width / 2, 0),
-        Direction::South => Place::Block(width / 2, height - 1),
-        Direction::West => Place::Block(0, height / 2),
-        Direction::East => Place::Block(width - 1, height / 2),
-    }
-}
-
-fn connections(draft: &Draft, map: &Map, findings: &mut Vec<Diagnostic>) {
-    for (side, connection) in map
-        .connections
-        .iter()
-        .filter(|(_, connection)| !draft.broken_maps.contains(&connection.map))
-    {
-        let (name, opposite, other) = (side.name(), side.opposite().name(), &connection.map);
-        let Some(neighbour) = draft.world.maps.get(other) else {
-            let hint = suggest(other, draft.world.maps.keys().map(String::as_str));
-            findings.push(
-                Diagnostic::error(format!(
-                    "the {name} connection leads to the unknown map `{other}`"
-                ))
-                .at(edge(map, *side))
-                .hint(hint),
-            );
-            continue;
-        };
-        let expected = -connection.offset;
-        let message = match neighbour
-            .connections
-            .get(&side.opposite())
-            .filter(|back| back.map == map.id)
-        {
-            None => format!("the {name} connection to {other} is one-sided"),
-            // Each of the two maps would say so.
-            Some(back) if back.offset != expected && map.id <= *other => {
-                format!(
-                    "the {name} connection to {other} has the offset {}, and the one back has {}",
-                    connection.offset, back.offset
-                )
-            }
-            Some(_) => continue,
-        };
-        findings.push(
-            Diagnostic::warning(message)
-                .at(edge(map, *side))
-                .hint(format!(
-                    "give {other} a {opposite} connection: `connect{}` = `{}, {expected}`",
-                    names::label(&opposite.to_uppercase()),
-                    map.id
-                )),
-        );
-    }
 }

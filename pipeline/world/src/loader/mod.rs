@@ -9,6 +9,7 @@ mod colors;
 mod game;
 mod glyphs;
 pub(crate) mod layout;
+mod links;
 mod maps;
 mod memo;
 mod reading;

@@ -125,6 +125,42 @@ fn a_warp_with_nowhere_to_arrive() {
 }
 
 #[test]
+fn a_way_back_outside_with_nowhere_to_arrive() {
+    let project = Project::ejected();
+    project.edit("maps/NET_SHED.tmj", |map| {
+        add(
+            map,
+            "warps",
+            [0, 0],
+            json!({ "destMap": "LAST_MAP", "destWarp": 2 }),
+        )
+    });
+    project.assert_finds(&[
+        "warning maps/NET_SHED.tmj cell 0,0: warp 2 leads back to warp 2 of PIER_TOWN, which has 1",
+    ]);
+}
+
+#[test]
+fn a_connection_that_passes_its_neighbour_by() {
+    let project = Project::ejected();
+    project.edit(TOWN, |map| set(map, "connectEast", "NET_SHED, 3"));
+    project.edit("maps/NET_SHED.tmj", |map| {
+        set(map, "connectWest", "PIER_TOWN, -3")
+    });
+    project.assert_finds(&[
+        "warning maps/PIER_TOWN.tmj…the east connection does not touch NET_SHED…to 2)",
+        "warning maps/NET_SHED.tmj…the west connection does not touch PIER_TOWN…from -2 to",
+    ]);
+}
+
+#[test]
+fn a_pin_of_a_tile_beyond_the_sheet() {
+    let project = Project::cartridge();
+    project.write("pins/PIER_TOWN.json", r#"{ "fence": [1, 250] }"#);
+    project.assert_finds(&["warning pins/PIER_TOWN.json: the pin of tile 250 does nothing"]);
+}
+
+#[test]
 fn a_warp_left_behind_by_its_door() {
     let move_door = |map: &mut Value| {
         layer(map, "blocks")["data"][5] = 1.into();
@@ -196,10 +232,12 @@ fn shrinking_a_map_names_each_event_left_outside() {
         format!("error maps/PIER_TOWN.tmj cell …{event} at cell…is outside the map…0,0 to 1,1")
     };
     let events = ["warp 1", "sign 1", "object 1", "object 2", "object 3"].map(outside);
-    town(
-        |map| resize(map, 1, 1),
-        &events.each_ref().map(String::as_str),
-    );
+    let seams = [
+        "warning…north connection does not touch",
+        "warning…south connection does not touch",
+    ];
+    let patterns: Vec<_> = events.iter().map(String::as_str).chain(seams).collect();
+    town(|map| resize(map, 1, 1), &patterns);
 }
 
 #[test]

@@ -1,0 +1,234 @@
+//! Checks each map's events and connections.
+
+use std::collections::BTreeMap;
+
+use vxcook_model::{Diagnostic, Direction, Map, Place, Warp, World};
+use vxcook_spec::CELL_PX;
+
+use super::{Draft, Part};
+use crate::names;
+use crate::report::suggest;
+
+/// By map, the outdoor map with the most warps among those that have one into it.
+pub(super) struct Outside<'a>(BTreeMap<&'a str, &'a Map>);
+
+impl<'a> Outside<'a> {
+    pub fn of(world: &'a World) -> Self {
+        let is_outdoor = |map: &&Map| {
+            let tileset = || Some(world.tilesets.get(&map.tileset)?.outdoor);
+            map.outdoor.or_else(tileset) == Some(true)
+        };
+        let mut outdoor: Vec<&Map> = world
+            .maps
+            .values()
+            .map(|map| &**map)
+            .filter(is_outdoor)
+            .collect();
+        outdoor.sort_by_key(|map| map.warps.len());
+        let entrances = |map: &'a Map| map.warps.iter().map(move |warp| (&*warp.dest_map, map));
+        Self(outdoor.into_iter().flat_map(entrances).collect())
+    }
+
+    /// Only a warning, since the player may also have come from further away.
+    fn check_exit(&self, map: &Map, warp: &Warp, number: u32) -> Option<Diagnostic> {
+        let outside = self
+            .0
+            .get(&*map.id)
+            .filter(|_| warp.dest_map == Warp::LAST_MAP)?;
+        let (id, count, wanted) = (&outside.id, outside.warps.len(), warp.dest_warp);
+        (wanted as usize > count).then(|| {
+            Diagnostic::warning(format!(
+                "warp {number} leads back to warp {wanted} of {id}, which has {count}"
+            ))
+            .hint(format!("give it the number of the door's warp on {id}"))
+        })
+    }
+}
+
+/// What is wrong with one map.
+pub(super) fn check(draft: &Draft, outside: &Outside, map: &Map) -> Vec<Diagnostic> {
+    let mut findings = Vec::new();
+    let warps = map
+        .warps
+        .iter()
+        .zip(1..)
+        .map(|(warp, number)| ("warp", number, warp.x, warp.y));
+    let signs = map
+        .signs
+        .iter()
+        .zip(1..)
+        .map(|(sign, number)| ("sign", number, sign.x, sign.y));
+    let objects = map
+        .objects
+        .iter()
+        .map(|object| ("object", object.index, object.x, object.y));
+    for (kind, number, x, y) in warps
+        .chain(signs)
+        .chain(objects)
+        .filter(|&(.., x, y)| !contains(map, x, y))
+    {
+        let message = format!("{kind} {number} at cell {x},{y} is outside the map");
+        findings.push(
+            Diagnostic::error(message)
+                .at(Place::Cell(x, y))
+                .hint(format!("move or delete it; {}", extent(map))),
+        );
+    }
+    for (warp, number) in map.warps.iter().zip(1..) {
+        findings.extend(
+            dangling(draft, warp, number)
+                .or_else(|| outside.check_exit(map, warp, number))
+                .map(|error| error.at(Place::Cell(warp.x, warp.y))),
+        );
+    }
+    let sprites = &draft.world.game.sprite_sheets;
+    for object in map
+        .objects
+        .iter()
+        .filter(|object| !object.sprite.is_empty() && !sprites.contains_key(&object.sprite))
+    {
+        let hint = suggest(&object.sprite, sprites.keys().map(String::as_str));
+        findings.push(
+            Diagnostic::error(format!("unknown sprite `{}`", object.sprite))
+                .at(Place::Cell(object.x, object.y))
+                .hint(hint),
+        );
+    }
+    for prop in map.props.iter().filter(|prop| {
+        prop.scatter.is_none()
+            && !contains(map, prop.x.div_euclid(CELL_PX), prop.y.div_euclid(CELL_PX))
+    }) {
+        let warning = Diagnostic::warning(format!(
+            "prop `{}` (id {}) stands outside the map",
+            prop.name, prop.id
+        ));
+        findings.push(
+            warning
+                .at(Place::Cell(
+                    prop.x.div_euclid(CELL_PX),
+                    prop.y.div_euclid(CELL_PX),
+                ))
+                .hint(extent(map)),
+        );
+    }
+    connections(draft, map, &mut findings);
+    findings
+}
+
+fn dangling(draft: &Draft, warp: &Warp, number: u32) -> Option<Diagnostic> {
+    let Warp {
+        dest_map,
+        dest_warp,
+        ..
+    } = warp;
+    if dest_map == Warp::LAST_MAP || draft.broken_maps.contains(dest_map) {
+        return None;
+    }
+    let Some(destination) = draft.world.maps.get(dest_map) else {
+        // The hint is costly, and this runs on every load for the cartridge's own dead ends.
+        let known =
+            draft.world.maps.keys().map(String::as_str).filter(|id| {
+                id.get(..1) == dest_map.get(..1) || id.get(1..3) == dest_map.get(1..3)
+            });
+        let hint = vxcook_model::did_you_mean(dest_map, known.chain([Warp::LAST_MAP]));
+        let error = Diagnostic::error(format!(
+            "warp {number} leads to the unknown map `{dest_map}`"
+        ));
+        return Some(error.hint(
+            hint.unwrap_or_else(|| format!("add maps/{dest_map}.tmj, or change `destMap`")),
+        ));
+    };
+    let count = destination.warps.len();
+    (!(1..=count).contains(&(*dest_warp as usize))).then(|| {
+        Diagnostic::error(format!(
+            "warp {number} leads to warp {dest_warp} of {dest_map}, which has {count}"
+        ))
+        .hint(format!(
+            "change `destWarp`, which counts from 1, or add a warp to {dest_map} to arrive on"
+        ))
+    })
+}
+
+/// The block in the middle of a side.
+fn edge(map: &Map, side: Direction) -> Place {
+    let [width, height] = [map.width, map.height].map(i32::from);
+    match side {
+        Direction::North => Place::Block(width / 2, 0),
+        Direction::South => Place::Block(width / 2, height - 1),
+        Direction::West => Place::Block(0, height / 2),
+        Direction::East => Place::Block(width - 1, height / 2),
+    }
+}
+
+fn connections(draft: &Draft, map: &Map, findings: &mut Vec<Diagnostic>) {
+    for (side, connection) in map
+        .connections
+        .iter()
+        .filter(|(_, connection)| !draft.broken_maps.contains(&connection.map))
+    {
+        let (name, opposite, other) = (side.name(), side.opposite().name(), &connection.map);
+        let Some(neighbour) = draft.world.maps.get(other) else {
+            let hint = suggest(other, draft.world.maps.keys().map(String::as_str));
+            findings.push(
+                Diagnostic::error(format!(
+                    "the {name} connection leads to the unknown map `{other}`"
+                ))
+                .at(edge(map, *side))
+                .hint(hint),
+            );
+            continue;
+        };
+        let along = |map: &Map| match side {
+            Direction::North | Direction::South => i32::from(map.width),
+            Direction::West | Direction::East => i32::from(map.height),
+        };
+        let (first, last) = (1 - along(neighbour), along(map) - 1);
+        if !(first..=last).contains(&connection.offset) {
+            findings.push(
+                Diagnostic::warning(format!("the {name} connection does not touch {other}"))
+                    .at(edge(map, *side))
+                    .hint(format!(
+                        "its offset counts blocks; use one from {first} to {last}"
+                    )),
+            );
+        }
+        let expected = -connection.offset;
+        let message = match neighbour
+            .connections
+            .get(&side.opposite())
+            .filter(|back| back.map == map.id)
+        {
+            None => format!("the {name} connection to {other} is one-sided"),
+            // Each of the two maps would say so.
+            Some(back) if back.offset != expected && map.id <= *other => {
+                format!(
+                    "the {name} connection to {other} has the offset {}, and the one back has {}",
+                    connection.offset, back.offset
+                )
+            }
+            Some(_) => continue,
+        };
+        let header = draft.source_of(other, Part::Header);
+        let line = if header.is_some_and(|file| names::extension(&file) == "asm") {
+            format!(
+                "`connection {opposite}, {}, {}, {expected}`",
+                map.label, map.id
+            )
+        } else {
+            let property = names::label(&opposite.to_uppercase());
+            format!("`connect{property}` = `{}, {expected}`", map.id)
+        };
+        let warning = Diagnostic::warning(message).at(edge(map, *side));
+        findings.push(warning.hint(format!("give {other} a {opposite} connection: {line}")));
+    }
+}
+
+pub(super) fn contains(map: &Map, x: i32, y: i32) -> bool {
+    let [columns, rows] = map.size_in_cells();
+    (0..columns).contains(&x) && (0..rows).contains(&y)
+}
+
+pub(super) fn extent(map: &Map) -> String {
+    let [x, y] = map.size_in_cells().map(|cells| cells - 1);
+    format!("its cells run from 0,0 to {x},{y}")
+}
