@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use vxcook_model::{Diagnostic, Map, Place, Ring, Tileset, Warp, World};
+use vxcook_model::{Diagnostic, Map, Place, Ring, Tileset, Warp, World, did_you_mean};
 
 use super::links::{self, Outside, contains, extent};
 use super::reading::Read;
@@ -10,6 +10,7 @@ use super::{Draft, Part};
 use crate::names;
 use crate::project::ProjectFile;
 use crate::report::{Report, suggest};
+use crate::sound::Mentions;
 use crate::source::map::unusable_id;
 
 /// What the checks find in an untouched cartridge, by map and message. None of it is the user's doing.
@@ -65,6 +66,32 @@ pub(super) fn all(draft: &mut Draft, read: &Read, project: &ProjectFile) {
     draft
         .diagnostics
         .extend(diagnostics.into_iter().chain(report.finish()));
+    if let Some((_, mentions)) = read.sound.as_ref().and_then(|sound| sound.value.as_ref()) {
+        let warnings = unheard(draft, mentions);
+        draft.diagnostics.extend(warnings);
+    }
+}
+
+/// Songs and cries for maps and species that do not exist.
+fn unheard(draft: &Draft, mentions: &Mentions) -> Vec<Diagnostic> {
+    let (maps, species) = (&draft.world.maps, &draft.world.art.species);
+    let songs = (mentions.maps.iter().filter(|(id, _)| !draft.knows_map(id)))
+        .map(|(id, warning)| (warning, suggest(id, maps.keys().map(String::as_str))));
+    // A guest may have creatures that the pak has no picture of, so only a likely slip counts.
+    let cries = (mentions
+        .species
+        .iter()
+        .filter(|(id, _)| !species.contains_key(id)))
+    .filter_map(|(id, warning)| {
+        Some((
+            warning,
+            did_you_mean(id, species.keys().map(String::as_str))?,
+        ))
+    });
+    songs
+        .chain(cries)
+        .map(|(warning, hint)| warning.clone().hint(hint))
+        .collect()
 }
 
 fn settings(draft: &Draft, project: &ProjectFile, report: &mut Report) {

@@ -11,9 +11,6 @@ use crate::report::Report;
 
 pub(super) fn check(draft: &mut Draft, read: &Read) {
     let charmap = &draft.world.art.charmap;
-    if charmap.is_empty() {
-        return;
-    }
     let drawn: LazyCell<BTreeSet<char>, _> =
         LazyCell::new(|| charmap.iter().flat_map(|(text, _)| text.chars()).collect());
     for (path, outcome) in &read.own.maps {
@@ -45,6 +42,12 @@ fn lacking(what: &str, words: &str, drawn: &BTreeSet<char>) -> Option<Diagnostic
         .filter(|letter| !letter.is_whitespace() && !drawn.contains(letter))
         .collect();
     let missing = String::from_iter(missing);
+    if drawn.is_empty() && !missing.is_empty() {
+        return Some(
+            Diagnostic::warning(format!("there is no font to draw {what} with"))
+                .hint("add font.png; `vxcook init` writes one"),
+        );
+    }
     (!missing.is_empty()).then(|| {
         Diagnostic::warning(format!(
             "the font has no glyph for `{missing:.20}` in {what}"

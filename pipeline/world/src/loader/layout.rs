@@ -9,9 +9,19 @@ use crate::{Files, files, names};
 
 const MAX_DEPTH: usize = 8;
 const MAX_ENTRIES: usize = 20_000;
+/// The folders at the top of a project that are read.
+const TOP: [&str; 7] = [
+    "maps",
+    "blocksets",
+    "tilesets",
+    "pins",
+    "sound",
+    "sprites",
+    "battle",
+];
 
 /// A project's files by kind, each list in the order of the names.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct Layout {
     pub maps: Vec<PathBuf>,
     pub blks: Vec<PathBuf>,
@@ -69,15 +79,6 @@ impl Layout {
 
 /// The area that a subfolder of `area` is, unless the loader has no business in it.
 fn subarea(area: &'static str, name: &str) -> Option<&'static str> {
-    const TOP: [&str; 7] = [
-        "maps",
-        "blocksets",
-        "tilesets",
-        "pins",
-        "sound",
-        "sprites",
-        "battle",
-    ];
     match (area, name) {
         ("", _) => TOP.into_iter().find(|&top| top == name),
         ("battle", "front") => Some("battle/front"),
@@ -87,11 +88,20 @@ fn subarea(area: &'static str, name: &str) -> Option<&'static str> {
     }
 }
 
+fn is_input(area: &str, name: &str) -> bool {
+    let mut layout = Layout::default();
+    layout.add(area, name, PathBuf::new());
+    layout != Layout::default()
+}
+
 /// Where a file belongs, if it looks like an input but lies where none is read.
 fn proper_place(area: &str, name: &str) -> Option<&'static str> {
     match (area, name.rsplit_once('.')?) {
         ("" | "tilesets", (_, "tmj" | "tmx" | "blk")) => Some("move it into maps/ or blocksets/"),
         ("" | "maps" | "tilesets", (_, "bst")) => Some("move it into blocksets/"),
+        ("", (_, "sound")) => Some("move it into sound/"),
+        // Notepad adds this by itself, and Windows hides it.
+        (_, (stem, "txt")) if is_input(area, stem) => Some("remove `.txt` from its name"),
         ("", ("colours", "toml")) => Some("rename it to colors.toml"),
         ("tilesets", (_, "2bpp" | "bmp" | "gif" | "jpg" | "jpeg")) => Some("save the art as PNG"),
         _ => None,
@@ -167,7 +177,24 @@ impl Scan<'_> {
                 self.layout.add(area, &name, path);
             } else if let Some(area) = subarea(area, &name) {
                 self.folder(&path, area, depth + 1);
+            } else if area.is_empty() {
+                self.check_misnamed(&path, &name);
             }
+        }
+    }
+
+    /// Warns of `map/` or `sounds/`, if it holds what belongs in `maps/` or `sound/`.
+    fn check_misnamed(&mut self, folder: &Path, name: &str) {
+        let is_meant = |top: &&str| top.trim_end_matches('s') == name.trim_end_matches('s');
+        let Some(top) = TOP.into_iter().find(is_meant) else {
+            return;
+        };
+        let entries = self.files.list(folder).unwrap_or_default();
+        if (entries.iter()).any(|entry| is_input(top, &entry.name.to_string_lossy().to_lowercase()))
+        {
+            let warning = Diagnostic::warning("the folder is not cooked").in_file(folder);
+            self.errors
+                .push(warning.hint(format!("move its files into {top}/")));
         }
     }
 }

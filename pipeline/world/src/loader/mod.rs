@@ -143,9 +143,10 @@ impl Loader {
         colors::apply(draft, read);
         game::apply(draft, read, file, edits, &mut self.tables, files);
         if let Some(sound) = &read.sound {
-            draft.world.sound.clone_from(&sound.value);
+            draft.world.sound = sound.value.as_ref().map(|(sound, _)| Arc::clone(sound));
             draft.origins.sound.extend_from_slice(&layout.sounds);
         }
+        tilesets::check_unused(draft, read, layout);
         glyphs::check(draft, read);
         check::all(draft, read, file);
     }

@@ -39,6 +39,9 @@ pub(super) struct Imported {
     pub oddities: Oddities,
 }
 
+/// The sound, and what its files name.
+pub(super) type Assembled = (Arc<Sound>, sound::Mentions);
+
 #[derive(Default)]
 pub(super) struct Readers {
     base: BaseReaders,
@@ -51,7 +54,7 @@ pub(super) struct Readers {
 struct BaseReaders {
     cartridge: Memo<CartridgePaths, Outcome<Imported>>,
     tree: Memo<TreeKey, Outcome<Tree>>,
-    sound: Memo<SoundKey, Outcome<Arc<Sound>>>,
+    sound: Memo<SoundKey, Outcome<Assembled>>,
 }
 
 #[derive(Default)]
@@ -70,7 +73,7 @@ struct OwnReaders {
 pub(super) struct Read {
     pub cartridge: Option<Arc<Outcome<Imported>>>,
     tree: Shared<Tree>,
-    pub sound: Option<Arc<Outcome<Arc<Sound>>>>,
+    pub sound: Option<Arc<Outcome<Assembled>>>,
     pub profile: Option<Parsed<Profile>>,
     pub pack: Option<Parsed<Pack>>,
     pub own: OwnFiles,
@@ -138,7 +141,7 @@ impl BaseReaders {
         sources: &Sources,
         layout: &Layout,
         files: &dyn Files,
-    ) -> (Shared<Imported>, Shared<Tree>, Shared<Arc<Sound>>) {
+    ) -> (Shared<Imported>, Shared<Tree>, Shared<Assembled>) {
         let cartridge = self
             .cartridge
             .one(sources.cartridge.clone(), files, |paths, files| {
@@ -425,27 +428,28 @@ fn read_pack(path: &Path, files: &dyn Files) -> Outcome<Pack> {
     }
 }
 
-fn assemble(paths: &[PathBuf], base: Option<&Sound>, files: &dyn Files) -> Outcome<Arc<Sound>> {
+fn assemble(paths: &[PathBuf], base: Option<&Sound>, files: &dyn Files) -> Outcome<Assembled> {
     let read: Result<Vec<File>, _> = paths
         .iter()
         .map(|path| files::require(files, path, "the sound file"))
         .collect();
-    let (sound, diagnostics) = match read {
+    let (value, diagnostics) = match read {
         Ok(read) => {
             let sources: Vec<_> = paths
                 .iter()
                 .cloned()
                 .zip(read.iter().map(|file| &*file.bytes))
                 .collect();
-            base.map_or_else(
+            let (sound, diagnostics) = base.map_or_else(
                 || sound::assemble(&sources),
                 |base| sound::extend(base, &sources),
+            );
+            (
+                sound.map(|sound| (Arc::new(sound), sound::Mentions::of(&sources))),
+                diagnostics,
             )
         }
         Err(error) => (None, vec![error]),
     };
-    Outcome {
-        value: sound.map(Arc::new),
-        diagnostics,
-    }
+    Outcome { value, diagnostics }
 }

@@ -8,6 +8,7 @@ use vxcook_model::{Diagnostic, Ring, TileAnimation, Tileset, did_you_mean};
 use vxcook_spec::animation::FRAMES;
 
 use super::game::{Edits, Hop};
+use super::layout::Layout;
 use super::reading::Read;
 use super::{Draft, duplicate};
 use crate::names;
@@ -60,6 +61,46 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
     for (id, parts) in tilesets {
         if !draft.broken_tilesets.contains(&id) {
             build(draft, &id, &parts, edits);
+        }
+    }
+}
+
+/// Warns of pictures and new tilesets that seem meant to change the world, and do not.
+pub(super) fn check_unused(draft: &mut Draft, read: &Read, layout: &Layout) {
+    let sheets = || {
+        (read.own.sheets.iter())
+            .filter_map(|(path, outcome)| Some((path, outcome.value.as_ref()?.as_ref()?)))
+    };
+    let is_unused = |picture: &&PathBuf| {
+        names::extension(picture) == "png"
+            && sheets().all(|(_, sheet)| !sheet.picture.as_os_str().eq_ignore_ascii_case(picture))
+    };
+    for picture in layout.sheets.iter().filter(is_unused) {
+        if let Some((path, sheet)) =
+            sheets().find(|(path, _)| path.file_stem() == picture.file_stem())
+        {
+            let message = format!(
+                "the picture is not cooked, since {} names {}",
+                path.display(),
+                sheet.picture.display()
+            );
+            draft.report(
+                picture,
+                Diagnostic::warning(message)
+                    .hint("choose this picture in the tileset's properties, or remove it"),
+            );
+        }
+    }
+
+    let Some((base, _)) = read.base() else { return };
+    for (path, Sheet { tileset: id, .. }) in sheets() {
+        let is_idle = draft.world.tilesets.contains_key(id)
+            && !base.tilesets.contains_key(id)
+            && draft.world.maps.values().all(|map| map.tileset != *id);
+        let stock = base.tilesets.keys().map(String::as_str);
+        if let Some(slip) = did_you_mean(id, stock.filter(|_| is_idle)) {
+            let message = format!("this makes a new tileset {id}, which no map uses");
+            draft.report(path, Diagnostic::warning(message).hint(slip));
         }
     }
 }

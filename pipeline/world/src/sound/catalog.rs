@@ -14,6 +14,8 @@ use super::words::{Kind, Word, Words};
 const ENGINE: &str = "0";
 /// The most banks that a project adds. The runtime keeps them all in memory.
 const MAX_BANKS: usize = 16;
+/// What a `play` line names in place of a map.
+pub(super) const BATTLES: &str = "battles";
 
 type Table = BTreeMap<String, Value>;
 
@@ -111,7 +113,7 @@ impl Catalog {
         words.choice("word", &["on", "in"])?;
         let first = words.expect("the map")?;
         for place in [first].into_iter().chain(words) {
-            if place.is("battles") {
+            if place.is(BATTLES) {
                 self.manifest
                     .battle
                     .insert("wild".into(), key.clone().into());

@@ -18,9 +18,9 @@ use std::path::PathBuf;
 use vxcook_model::{Diagnostic, Sound};
 
 use crate::text::decode_leniently;
-use catalog::Catalog;
+use catalog::{BATTLES, Catalog};
 use piece::Instruments;
-use words::{Kind, Section, Words};
+use words::{Kind, Section, Word, Words};
 
 /// The largest `.sound` file.
 const MAX_FILE_BYTES: usize = 1 << 20;
@@ -45,6 +45,39 @@ pub fn extend(base: &Sound, files: &[(PathBuf, &[u8])]) -> (Option<Sound>, Vec<D
     match Catalog::over(base) {
         Ok(catalog) => build(catalog, files),
         Err(error) => (None, vec![error]),
+    }
+}
+
+/// The maps and species that `.sound` files name, which only the whole world can check.
+#[derive(Default)]
+pub(crate) struct Mentions {
+    /// Each with the warning to give if there is no such map.
+    pub maps: Vec<(String, Diagnostic)>,
+    /// Each with the warning to give if there is no such species.
+    pub species: Vec<(String, Diagnostic)>,
+}
+
+impl Mentions {
+    /// Those of files that have assembled.
+    pub fn of(files: &[(PathBuf, &[u8])]) -> Self {
+        let mut mentions = Self::default();
+        let mention = |kind: &str, word: Word<'_>| {
+            let warning = word.warning(format!("unknown {kind} {}", word.quoted()));
+            (word.text.to_uppercase(), warning)
+        };
+        for (path, bytes) in files {
+            for section in &words::sections(path, &decode_leniently(bytes), &mut Vec::new()) {
+                match section.kind {
+                    Kind::Cry => mentions.species.push(mention("species", section.name)),
+                    Kind::Play => {
+                        let maps = Words::new(section).skip(1).filter(|word| !word.is(BATTLES));
+                        mentions.maps.extend(maps.map(|word| mention("map", word)));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        mentions
     }
 }
 

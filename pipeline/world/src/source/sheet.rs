@@ -174,6 +174,18 @@ pub(crate) fn read(
         document.spacing,
         report,
     )?;
+    if ![0, sheet.columns].contains(&document.columns) {
+        let message = format!(
+            "the picture is {} tiles wide and its tileset was saved with {}, which gives its tiles other numbers",
+            sheet.columns, document.columns
+        );
+        let hint = "keep its width and add tiles at the bottom, or open the tileset and its blocks in Tiled and let it adjust them";
+        report.add(
+            Diagnostic::warning(message)
+                .in_file(&sheet.picture)
+                .hint(hint),
+        );
+    }
     Ok(Some(sheet))
 }
 

@@ -69,6 +69,8 @@ pub(crate) struct Tileset {
     pub source: Source,
     pub image: Option<PathBuf>,
     pub tile_size: [f64; 2],
+    /// Tiles in a row when it was saved, or 0 if it does not say.
+    pub columns: usize,
     pub margin: usize,
     pub spacing: usize,
     pub properties: Properties,
@@ -315,6 +317,7 @@ impl Tileset {
             source,
             image: image.map(|image| paths::beside(files, path, image)),
             tile_size: tile_size(&root),
+            columns: usize::from(number(&root, "columns") as u16),
             margin: usize::from(number(&root, "margin") as u16),
             spacing: usize::from(number(&root, "spacing") as u16),
             properties: Properties::of(&root),

@@ -316,6 +316,85 @@ fn text_that_the_font_cannot_draw() {
 }
 
 #[test]
+fn text_without_a_font() {
+    let project = Project::demo();
+    project.remove("font.png");
+    let game = project.text("game.toml");
+    let (before, after) = game.split_once("[charmap]").unwrap();
+    project.write(
+        "game.toml",
+        format!(
+            "{before}{}",
+            &after[after.find("\n[").unwrap_or(after.len())..]
+        ),
+    );
+    let findings = project.findings();
+    assert!(!findings.is_empty());
+    assert!(
+        findings
+            .iter()
+            .all(|finding| finding.contains("there is no font")),
+        "{findings:?}"
+    );
+}
+
+#[test]
+fn songs_and_cries_for_misspelt_names() {
+    let project = Project::demo();
+    project.write("sound/more.sound", "play Harbor in battles\nplay Harbor on HARBOUR_TOWN mosswood\ncry PUFIN channel pulse1 A4:4");
+    project.assert_finds(&[
+        "warning sound/more.sound line 2: unknown map `HARBOUR_TOWN` (did you mean `HARBOR_TOWN`?)",
+        "warning sound/more.sound line 3: unknown species `PUFIN` (did you mean `PUFFIN`?)",
+    ]);
+}
+
+#[test]
+fn files_that_are_nearly_inputs() {
+    let project = Project::cartridge();
+    for name in [
+        "a.sound",
+        "map/TWO.tmj",
+        "colors.toml.txt",
+        "maps/TWO.tmj.txt",
+        "maps/notes.txt",
+        "sounds/rain.wav",
+    ] {
+        project.write(name, "");
+    }
+    project.assert_finds(&[
+        "warning a.sound: the file is not cooked (move it into sound/)",
+        "warning map: the folder is not cooked (move its files into maps/)",
+        "warning colors.toml.txt: …(remove `.txt`",
+        "warning maps/TWO.tmj.txt: …(remove `.txt`",
+    ]);
+}
+
+#[test]
+fn art_that_changes_nothing_or_everything() {
+    let project = Project::cartridge();
+    project
+        .eject(|request| request.blocksets = vec!["SHED".into()])
+        .unwrap();
+    let (picture, sheet) = ("tilesets/tiles_SHED.png", "tilesets/tiles_SHED.tsj");
+    project.edit(sheet, |sheet| sheet["columns"] = 15.into());
+    project.assert_finds(&[
+        "warning tilesets/tiles_SHED.png: …16 tiles wide and its tileset was saved with 15",
+    ]);
+
+    project.write("tilesets/other.png", project.read(picture));
+    project.edit(sheet, |sheet| {
+        (sheet["columns"], sheet["image"]) = (16.into(), "other.png".into())
+    });
+    project.assert_finds(&["warning tilesets/tiles_SHED.png: the picture is not cooked…other.png"]);
+
+    project.rename(picture, "tilesets/sheds.png");
+    project.write("blocksets/sheds.bst", [0; 16]);
+    project.assert_finds(&[
+        "warning tilesets/sheds.png: …new tileset SHEDS, which no map uses (did you mean `SHED`?)",
+    ]);
+}
+
+#[test]
 fn a_missing_profile() {
     let project = Project::demo();
     project.remove("profile.lua");
