@@ -1,6 +1,6 @@
 //! New files for a project, which can be loaded before any of them is written.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Write};
@@ -15,6 +15,7 @@ use crate::{DirEntry, Disk, File, Files};
 pub struct Staged {
     root: PathBuf,
     added: BTreeMap<PathBuf, File>,
+    retired: BTreeSet<PathBuf>,
 }
 
 impl Staged {
@@ -23,12 +24,19 @@ impl Staged {
         Self {
             root: root.into(),
             added: BTreeMap::new(),
+            retired: BTreeSet::new(),
         }
     }
 
     /// Adds a file, by its path within the folder.
     pub fn add(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) {
         self.added.insert(path.into(), File::new(bytes.into()));
+    }
+
+    /// Takes a file out of its folder's listing. Writing renames it, to the name returned here.
+    pub(crate) fn retire(&mut self, path: &Path) -> PathBuf {
+        self.retired.insert(path.to_owned());
+        backup_of(path)
     }
 
     /// The files that were added, in the order of their names.
@@ -43,7 +51,9 @@ impl Staged {
 
     /// Writes every added file or none, and never replaces one.
     pub fn write(&self) -> Result<(), Vec<Diagnostic>> {
-        let refusals: Vec<_> = self.added().filter_map(|path| self.refusal(path)).collect();
+        let backups: Vec<_> = self.retired.iter().map(|path| backup_of(path)).collect();
+        let new = self.added().chain(backups.iter().map(PathBuf::as_path));
+        let refusals: Vec<_> = new.filter_map(|path| self.refusal(path)).collect();
         if !refusals.is_empty() {
             return Err(refusals);
         }
@@ -55,6 +65,16 @@ impl Staged {
                 let error = Diagnostic::error(format!("cannot write the file: {error}"));
                 return Err(vec![error.in_file(path).hint("no file was written")]);
             }
+        }
+        for (path, backup) in self.retired.iter().zip(backups) {
+            fs::rename(self.root.join(path), self.root.join(backup)).map_err(|error| {
+                let error = Diagnostic::error(format!("cannot rename the file: {error}"));
+                vec![
+                    error
+                        .in_file(path)
+                        .hint("move it out of the project; a new file has replaced it"),
+                ]
+            })?;
         }
         Ok(())
     }
@@ -80,6 +100,10 @@ impl Staged {
         path.components().all(is_plain)
             && (nearest.zip(real(Path::new("")))).is_none_or(|(at, root)| at.starts_with(root))
     }
+}
+
+fn backup_of(path: &Path) -> PathBuf {
+    path.with_added_extension("bak")
 }
 
 fn create(path: &Path, bytes: &[u8], created: &mut Vec<PathBuf>) -> io::Result<()> {
@@ -111,6 +135,7 @@ impl Files for Staged {
             Err(error) if entries.is_empty() => return Err(error),
             Err(_) => {}
         }
+        entries.retain(|entry| !self.retired.contains(&dir.join(&entry.name)));
         entries.sort();
         entries.dedup();
         Ok(entries)

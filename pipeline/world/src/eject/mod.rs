@@ -127,6 +127,7 @@ impl<'a> Job<'a> {
         for typed in &request.maps {
             maps.extend(self.find_map(typed).and_then(|map| {
                 let own = own_file(self.origins.maps.get(&map.id), "maps");
+                let own = own.filter(|file| !self.takes_over(map, file));
                 self.is_free(own, &format!("the map {}", map.id))
                     .then_some(&map.id)
             }));
@@ -157,6 +158,24 @@ impl<'a> Job<'a> {
         if self.format == Format::Tiled && !(maps.is_empty() && request.blocksets.is_empty()) {
             workspace::stage(world, self.origins, &mut self.staged);
         }
+    }
+
+    /// Lets a Tiled map succeed the project's .blk file, which has no events to edit.
+    fn takes_over(&mut self, map: &Map, file: &Path) -> bool {
+        // A source tree's own .blk is followed by its events, and its build needs it.
+        let next = self.origins.maps[&map.id].get(1);
+        let is_trees = next.is_some_and(|next| names::extension(next) == "asm");
+        let takes_over =
+            self.format == Format::Tiled && names::extension(file) == "blk" && !is_trees;
+        if takes_over {
+            let backup = self.staged.retire(file);
+            self.notes.push(format!(
+                "The Tiled map has the blocks of {}, which is now {}",
+                file.display(),
+                backup.display()
+            ));
+        }
+        takes_over
     }
 
     fn find_map(&mut self, typed: &str) -> Option<&'a Map> {

@@ -54,7 +54,9 @@ pub(super) fn all(draft: &mut Draft, read: &Read, project: &ProjectFile) {
         }
         if !findings.is_empty() {
             let file = draft.source_of(&map.id, Part::Blocks);
-            let mut report = Report::new(file.as_ref().unwrap_or(&draft.project_file));
+            let file = file.as_ref().unwrap_or(&draft.project_file);
+            point_out_of_blk(draft, map, &mut findings);
+            let mut report = Report::new(file);
             findings
                 .into_iter()
                 .for_each(|finding| report.add(finding.on_map(&map.id)));
@@ -69,6 +71,21 @@ pub(super) fn all(draft: &mut Draft, read: &Read, project: &ProjectFile) {
     if let Some((_, mentions)) = read.sound.as_ref().and_then(|sound| sound.value.as_ref()) {
         let warnings = unheard(draft, mentions);
         draft.diagnostics.extend(warnings);
+    }
+}
+
+/// Says how to get at the events of a map whose only file is a .blk.
+fn point_out_of_blk(draft: &Draft, map: &Map, findings: &mut [Diagnostic]) {
+    let events = draft.source_of(&map.id, Part::Events);
+    if events.is_some_and(|file| names::extension(&file) == "blk") {
+        for finding in findings {
+            if let (Some(hint), Some(Place::Cell(..))) = (&mut finding.hint, finding.place) {
+                *hint += &format!(
+                    "; a .blk has no events, so make it a Tiled map with `vxcook eject {}`",
+                    map.id
+                );
+            }
+        }
     }
 }
 

@@ -55,6 +55,30 @@ fn a_map_brings_what_tiled_needs() {
 }
 
 #[test]
+fn a_blk_becomes_a_tiled_map_with_its_events_and_is_kept() {
+    let project = Project::cartridge();
+    let (blk, backup) = ("maps/PierTown.blk", "maps/PierTown.blk.bak");
+    let eject = || project.eject(|request| request.maps = vec!["PIER_TOWN".into()]);
+    project.write(blk, [0; 12]);
+    project
+        .assert_finds(&["warning maps/PierTown.blk…no longer on a door…`vxcook eject PIER_TOWN`"]);
+    let before = project.load().world.unwrap();
+
+    project.write(backup, "older");
+    assert!(eject().is_err());
+    assert_eq!(
+        (project.text(backup), project.read(blk)),
+        ("older".into(), vec![0; 12])
+    );
+
+    project.remove(backup);
+    eject().unwrap();
+    assert!(project.load().world.unwrap() == before);
+    assert_eq!(project.read(backup), [0; 12]);
+    project.assert_finds(&["warning maps/PIER_TOWN.tmj…no longer on a door"]);
+}
+
+#[test]
 fn no_file_is_overwritten() {
     let project = Project::cartridge();
     let theirs = [
@@ -67,11 +91,14 @@ fn no_file_is_overwritten() {
     project.write("maps/ROUTE_DUNE.tmj", "{ half");
 
     let before = project.files();
-    for (name, words) in [
-        ("PIER_TOWN", "already a file"),
-        ("ROUTE_DUNE", "already a file"),
+    for (name, format, words) in [
+        ("PIER_TOWN", Format::PolishedMap, "already a file"),
+        ("ROUTE_DUNE", Format::Tiled, "already a file"),
     ] {
-        let errors = project.eject(|request| request.maps = vec![name.into(), "NET_SHED".into()]);
+        let errors = project.eject(|request| {
+            request.maps = vec![name.into(), "NET_SHED".into()];
+            request.format = format;
+        });
         let errors = errors.unwrap_err();
         assert!(
             errors.iter().any(|error| error.message.contains(words)),
