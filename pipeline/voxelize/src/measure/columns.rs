@@ -283,7 +283,16 @@ impl<'a> Planner<'a> {
         let length = strip.length();
         if strip.roof_rows == 0 {
             column.surface = Surface::Lid;
-            return self.strip_tile(strip, strip.north + (y - strip.north) % 2);
+            let [first, second, third] =
+                [0, 1, 2].map(|row| self.strip_tile(strip, strip.north + row));
+            // Above a plain top, the first row is its rim, which would repeat as stripes.
+            let has_rim = length > 2 && second == third;
+            let row = y - strip.north;
+            return if row == 0 || (row % 2 == 0 && !has_rim) {
+                first
+            } else {
+                second
+            };
         }
         column.surface = Surface::Roof;
         let [south, north] = roof_edges(strip, y);

@@ -48,6 +48,23 @@ fn a_repeating_drawing_stands_as_tall_as_one_repeat() {
 }
 
 #[test]
+fn a_lid_shows_its_rim_once_and_a_pattern_of_two_rows_throughout() {
+    let lid = |rows: &str| {
+        let rows: Vec<_> = rows
+            .chars()
+            .map(|letter| format!("{letter}{letter}"))
+            .collect();
+        let mut world = Fixture::new(&rows);
+        world.map.outdoor = Some(false);
+        let plan = &world.measure().plans[&ChunkPos { x: 0, y: 0 }];
+        (0..6).map(|y| plan.column(0, y).top).collect::<Vec<_>>()
+    };
+    let tiles = |letters: &str| letters.chars().map(tile).collect::<Vec<_>>();
+    assert_eq!(lid("abbbbc"), tiles("abbbbb"));
+    assert_eq!(lid("ababac"), tiles("ababab"));
+}
+
+#[test]
 fn a_long_edge_with_a_foot_of_two_rows_is_no_tower() {
     let height = |rows: &[&str]| Fixture::new(rows).explain(0, 0).height;
     assert_eq!(height(&["dd", "aa", "aa", "aa", "bb", "cc"]), 16);
