@@ -103,6 +103,35 @@ fn a_broken_link_in_a_tree_names_the_assembly_file() {
 }
 
 #[test]
+fn eject_leaves_the_blk_of_the_tree_that_the_project_is_in() {
+    for is_absolute in [false, true] {
+        let project = with_tree();
+        project.write("maps/Bay.blk", project.read("Bay.blk"));
+        project.write(
+            "maps.asm",
+            project
+                .text("maps.asm")
+                .replace("\"Bay.blk", "\"maps/Bay.blk"),
+        );
+        if is_absolute {
+            let settings = project.text("vxcook.toml");
+            let line = settings
+                .lines()
+                .find(|line| line.starts_with("pokered"))
+                .unwrap();
+            project.write(
+                "vxcook.toml",
+                settings.replace(line, &format!("pokered = '{}'", project.dir.display())),
+            );
+        }
+        let before = project.cook(&[]).digest();
+        project.stdout(&["eject", "BAY"]);
+        assert!(project.path("maps/BAY.tmj").exists() && project.path("maps/Bay.blk").exists());
+        assert_eq!(project.cook(&[]).digest(), before);
+    }
+}
+
+#[test]
 fn the_watcher_follows_every_kind_of_file_in_a_tree() {
     let project = with_tree();
     let watcher = Watcher::start(&project, &[]);

@@ -126,14 +126,15 @@ impl<'a> Job<'a> {
         let mut maps = BTreeSet::new();
         for typed in &request.maps {
             maps.extend(self.find_map(typed).and_then(|map| {
-                let own = own_file(self.origins.maps.get(&map.id), "maps");
-                let own = own.filter(|file| !self.takes_over(map, file));
+                let own = self
+                    .own_map_file(&map.id)
+                    .filter(|file| !self.takes_over(map, file));
                 self.is_free(own, &format!("the map {}", map.id))
                     .then_some(&map.id)
             }));
         }
         if request.all_maps {
-            let is_foreign = |id: &&String| own_file(self.origins.maps.get(*id), "maps").is_none();
+            let is_foreign = |id: &&String| self.own_map_file(id).is_none();
             maps.extend(world.maps.keys().filter(is_foreign));
         }
         for &id in &maps {
@@ -160,13 +161,30 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// The project's own file of a map. A project inside a source tree shares `maps/` with it,
+    /// and a tree's .blk is the one that its events follow.
+    fn own_map_file(&self, id: &str) -> Option<&'a Path> {
+        let paths = self.origins.maps.get(id)?;
+        let is_trees = |at: usize| {
+            paths
+                .get(at + 1)
+                .is_some_and(|next| names::extension(next) == "asm")
+        };
+        let own = paths
+            .iter()
+            .enumerate()
+            .find(|&(at, path)| is_in(path, "maps") && !is_trees(at));
+        own.map(|(_, path)| &**path)
+    }
+
     /// Lets a Tiled map succeed the project's .blk file, which has no events to edit.
     fn takes_over(&mut self, map: &Map, file: &Path) -> bool {
-        // A source tree's own .blk is followed by its events, and its build needs it.
-        let next = self.origins.maps[&map.id].get(1);
-        let is_trees = next.is_some_and(|next| names::extension(next) == "asm");
+        // A file that failed to load comes last, and the map does not have its blocks.
+        let is_loaded = self.origins.maps[&map.id]
+            .first()
+            .is_some_and(|first| first == file);
         let takes_over =
-            self.format == Format::Tiled && names::extension(file) == "blk" && !is_trees;
+            self.format == Format::Tiled && names::extension(file) == "blk" && is_loaded;
         if takes_over {
             let backup = self.staged.retire(file);
             self.notes.push(format!(

@@ -34,6 +34,8 @@ pub(crate) struct Layout {
     pub profile: Option<PathBuf>,
     pub colors: Option<PathBuf>,
     pub game: Option<PathBuf>,
+    /// Whether the project's folder is also a pokered tree.
+    pub is_source_tree: bool,
 }
 
 impl Layout {
@@ -69,6 +71,7 @@ impl Layout {
                 "font.png" => self.pictures.push((path, Role::Font)),
                 "profile.lua" | "profile.json" => self.profile = Some(path),
                 "colors.toml" => self.colors = Some(path),
+                "maps.asm" => self.is_source_tree = true,
                 "game.toml" => self.game = Some(path),
                 _ => {}
             },

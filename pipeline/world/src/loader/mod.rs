@@ -28,7 +28,7 @@ use self::layout::Layout;
 use self::reading::{Read, Readers};
 use crate::project::{ProjectFile, Sources};
 use crate::report::Outcome;
-use crate::{Files, Project, names, paths};
+use crate::{Files, Project, names};
 
 /// Loads a project again and again, redoing only what changed.
 ///
@@ -93,7 +93,7 @@ impl Loader {
             &mut diagnostics,
         );
         layout.colors = sources.colors.clone().or(layout.colors);
-        if sources.pokered == Some(paths::join(project_dir, ".")) {
+        if sources.pokered.is_some() && layout.is_source_tree {
             // These are the tree's own, and its maps.asm says which map each one is.
             layout.blks.clear();
         }

@@ -59,6 +59,10 @@ fn a_blk_becomes_a_tiled_map_with_its_events_and_is_kept() {
     let project = Project::cartridge();
     let (blk, backup) = ("maps/PierTown.blk", "maps/PierTown.blk.bak");
     let eject = || project.eject(|request| request.maps = vec!["PIER_TOWN".into()]);
+    project.write(blk, [0; 13]);
+    assert!(eject().unwrap_err()[0].message.contains("13 bytes"));
+    assert_eq!(project.read(blk), [0; 13]);
+
     project.write(blk, [0; 12]);
     project
         .assert_finds(&["warning maps/PierTown.blk…no longer on a door…`vxcook eject PIER_TOWN`"]);
