@@ -45,7 +45,7 @@ fn lacking(what: &str, words: &str, drawn: &BTreeSet<char>) -> Option<Diagnostic
     if drawn.is_empty() && !missing.is_empty() {
         return Some(
             Diagnostic::warning(format!("there is no font to draw {what} with"))
-                .hint("add font.png; `vxcook init` writes one"),
+                .hint("add font.png; a new project from `vxcook init DIR` has one to copy"),
         );
     }
     (!missing.is_empty()).then(|| {

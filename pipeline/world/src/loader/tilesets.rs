@@ -73,7 +73,9 @@ pub(super) fn check_unused(draft: &mut Draft, read: &Read, layout: &Layout) {
     };
     let is_unused = |picture: &&PathBuf| {
         names::extension(picture) == "png"
-            && sheets().all(|(_, sheet)| !sheet.picture.as_os_str().eq_ignore_ascii_case(picture))
+            && sheets().all(|(_, sheet)| {
+                !names::alike(&names::stem(&sheet.picture), &names::stem(picture))
+            })
     };
     for picture in layout.sheets.iter().filter(is_unused) {
         if let Some((path, sheet)) =

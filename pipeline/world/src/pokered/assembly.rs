@@ -9,8 +9,9 @@ use crate::data::excerpt;
 use crate::text::decode_leniently;
 
 const CONFLICT_MARKERS: [&str; 3] = ["<<<<<<<", "=======", ">>>>>>>"];
-/// What may stand in any file without adding to a map.
-const DIRECTIVES: [&str; 8] = [
+/// What may stand in any file.
+const DIRECTIVES: [&str; 9] = [
+    "DB",
     "ASSERT",
     "STATIC_ASSERT",
     "DEF",
@@ -24,7 +25,9 @@ const DIRECTIVES: [&str; 8] = [
 /// An assembly file.
 pub(super) struct Source {
     pub path: PathBuf,
+    /// Without its comments. It ends early if one is never closed.
     text: String,
+    is_cut_short: bool,
 }
 
 /// A directive or a macro's use.
@@ -39,14 +42,22 @@ pub(super) struct Statement<'a> {
 
 impl Source {
     pub fn new(path: PathBuf, bytes: &[u8]) -> Self {
+        let (text, is_cut_short) = without_comments(&decode_leniently(bytes));
         Self {
             path,
-            text: without_comments(&decode_leniently(bytes)),
+            text,
+            is_cut_short,
         }
     }
 
     /// Everything that a release build assembles, outside macro definitions.
     pub fn statements(&self) -> Result<Vec<Statement<'_>>, Diagnostic> {
+        if self.is_cut_short {
+            let line = self.text.split('\n').count() as u32;
+            let error =
+                Statement::parse(&self.path, line, "").error("this comment is never closed");
+            return Err(error.hint("end it with `*/`"));
+        }
         let mut statements = Vec::new();
         let mut labels = Vec::new();
         let mut in_macro = false;
@@ -123,7 +134,7 @@ impl<'a> Statement<'a> {
     /// For a statement that is none of `known`: an error if it looks like a slip for one of them,
     /// and otherwise a warning, since a hack may have macros of its own.
     pub fn check_name(&self, known: &[&str]) -> Option<Diagnostic> {
-        if known.iter().chain(&DIRECTIVES).any(|name| self.is(name)) {
+        if known.contains(&self.name) || DIRECTIVES.iter().any(|name| self.is(name)) {
             return None;
         }
         let error = self.error(format!("unknown macro `{}`", excerpt(self.name)));
@@ -209,21 +220,20 @@ impl<'a> Statement<'a> {
     }
 }
 
-/// Drops `;` and `/* */` comments, and keeps every line break.
-fn without_comments(text: &str) -> String {
+/// Drops `;` and `/* */` comments, keeps every line break, and says whether a comment is left open.
+fn without_comments(text: &str) -> (String, bool) {
     let mut code = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(at) = rest.find([';', '/', '"']) {
         code += &rest[..at];
         rest = &rest[at..];
-        let end_of = |ends: &[char]| rest[1..].find(ends).map_or(rest.len(), |end| end + 1);
         let (len, is_code) = match rest.as_bytes() {
-            [b';', ..] => (end_of(&['\n']), false),
-            [b'/', b'*', ..] => (
-                rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
-                false,
-            ),
-            [b'"', ..] => (rest.len().min(end_of(&['"', '\n']) + 1), true),
+            [b';', ..] => (rest.find('\n').unwrap_or(rest.len()), false),
+            [b'/', b'*', ..] => match rest[2..].find("*/") {
+                Some(end) => (end + 4, false),
+                None => return (code, true),
+            },
+            [b'"', ..] => (string_len(rest), true),
             _ => (1, true),
         };
         code.extend(
@@ -233,7 +243,18 @@ fn without_comments(text: &str) -> String {
         );
         rest = &rest[len..];
     }
-    code + rest
+    (code + rest, false)
+}
+
+/// The length of the string that `text` starts with. The end of its line closes it too.
+fn string_len(text: &str) -> usize {
+    let mut is_escaped = false;
+    let end = text[1..].find(|letter| {
+        let ends = letter == '\n' || (letter == '"' && !is_escaped);
+        is_escaped = letter == '\\' && !is_escaped;
+        ends
+    });
+    end.map_or(text.len(), |end| end + 2)
 }
 
 fn is_name(text: &str) -> bool {

@@ -7,7 +7,7 @@ use crate::report::suggest;
 use crate::source::events::{MOVEMENTS, RANGES};
 
 /// What a stock file of events is made of.
-const MACROS: [&str; 12] = [
+const MACROS: [&str; 11] = [
     "warp_event",
     "bg_event",
     "object_event",
@@ -19,7 +19,6 @@ const MACROS: [&str; 12] = [
     "object_const_def",
     "const_export",
     "const",
-    "db",
 ];
 
 /// Reads a file of `data/maps/objects`.

@@ -10,7 +10,7 @@ use super::{Labels, Tree, events, shared};
 
 const CONSTANTS: &str = "constants/map_constants.asm";
 const INDEX: &str = "maps.asm";
-const HEADER_MACROS: [&str; 4] = ["map_header", "connection", "end_map_header", "db"];
+const HEADER_MACROS: [&str; 3] = ["map_header", "connection", "end_map_header"];
 
 /// The one stock map whose file is a row short, and that file's length.
 const SHORT_MAP: (&str, usize) = ("UNDERGROUND_PATH_NORTH_SOUTH", 92);

@@ -165,6 +165,21 @@ fn no_line_is_dropped_or_misread_in_silence() {
             true,
             "finish the merge",
         ),
+        (
+            objects,
+            "warp_event",
+            "WARP_EVENT",
+            true,
+            "did you mean `warp_event`?",
+        ),
+        (objects, "ENDC", "ENDC /* open", true, "end it with"),
+        (
+            objects,
+            "ENDC",
+            "ENDC\n\tdw 0",
+            false,
+            "the line is skipped",
+        ),
         (objects, "STAY", "STYA", false, "did you mean `STAY`?"),
         (objects, "UP", "ANYDIR", false, "did you mean `ANY_DIR`?"),
         (
@@ -196,7 +211,7 @@ fn no_line_is_dropped_or_misread_in_silence() {
 #[test]
 fn comments_of_both_kinds_are_skipped_and_keep_the_line_numbers() {
     let root = tree();
-    let text = "Cove_Object:\n\tdb 0 ; /* \"\n/*\n\tbg_event 0, 0, A ; é\n*/\n\tbg_event 1, /* y */ 1, B\n\tASSERT \"/*;\"\n\tstray\n/* open";
+    let text = "Cove_Object:\n\tdb 0 ; /* \"\n/*\n\tbg_event 0, 0, A ; é\n*/\n\tbg_event 1, /* y */ 1, B\n\tASSERT \"\\\" /*;\"\n\tstray";
     fs::write(root.path().join(SOURCES[7].0), text).unwrap();
     let (world, _, diagnostics) = read(&root);
     let signs = world.maps["COVE"].signs.iter();
