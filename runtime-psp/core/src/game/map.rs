@@ -251,6 +251,11 @@ impl Game {
         Some((number as i32, size))
     }
 
+    /// Whether the world has the map, cooked or not.
+    pub(crate) fn has_map(&self, name: &str) -> bool {
+        self.maps.keys().any(|known| known == name)
+    }
+
     /// The numbers of a map and its neighbours, as far as they are cooked.
     pub(crate) fn shown_with(&self, name: &str) -> Vec<u32> {
         let sides = self.maps.get(name).get("connections").members();

@@ -27,6 +27,8 @@ pub(super) struct Field {
     pub cut: Vec<(i32, Cell)>,
     /// The outdoor map that the player last warped from.
     pub came_from: Option<String>,
+    /// The map and cell of the last warp that was taken.
+    pub last_door: Option<(String, Cell)>,
     pub ignores_walls: bool,
     /// Cells walked so far, which tapes count.
     pub steps: u32,
@@ -54,6 +56,7 @@ impl Field {
             map,
             cut: Vec::new(),
             came_from: None,
+            last_door: None,
             ignores_walls: false,
             steps: 0,
             in_stride: false,
@@ -75,6 +78,7 @@ impl Field {
         if self.map.outdoor {
             self.came_from = Some(self.map.name.clone());
         }
+        self.last_door = Some((self.map.name.clone(), self.player.cell));
         self.cut.clear();
         self.player = Walker::new(cell, self.player.facing, self.player.sheet);
         self.enter(game, map);

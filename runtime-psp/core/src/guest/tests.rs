@@ -164,6 +164,43 @@ fn a_door_leads_in_and_the_mat_leads_out_even_after_a_jump() {
     }
 }
 
+fn warp([x, y]: [i32; 2], map: &str, number: u32) -> Value {
+    json!({"x": x, "y": y, "destMap": map, "destWarp": number})
+}
+
+#[test]
+fn each_end_of_a_gate_leads_to_its_own_side_and_never_up_a_staircase() {
+    let mut world = world(TOWN);
+    world["maps"]["ROAD"]["warps"] = json!([warp([4, 1], "HOUSE", 2)]);
+    world["maps"]["HOUSE"]["warps"] =
+        json!([warp([1, 1], "LAST_MAP", 1), warp([3, 1], "LAST_MAP", 1)]);
+    let mut guest = Guest::new(game(&world), None).unwrap();
+    for (x, side) in [(1, "TOWN"), (3, "ROAD")] {
+        play(&mut guest, &format!("goto HOUSE {x} 1; hold d 20; wait 40"));
+        assert_eq!(guest.position().0, side);
+    }
+
+    world["maps"]["TOWN"]["warps"] = json!([]);
+    world["maps"]["HOUSE"]["warps"][1] = warp([3, 1], "ROAD", 1);
+    let mut guest = Guest::new(game(&world), None).unwrap();
+    let log = play(&mut guest, "goto HOUSE 1 1; hold d 20; wait 40");
+    assert_eq!(
+        (guest.position().0, log.count("the map outside")),
+        ("HOUSE", 1)
+    );
+}
+
+#[test]
+fn a_door_that_only_a_script_would_aim_leads_back() {
+    let mut world = world(TOWN);
+    world["maps"]["HOUSE"]["warps"] = json!([warp([1, 1], "UNUSED", 1)]);
+    let mut guest = Guest::new(game(&world), None).unwrap();
+    play(&mut guest, "walk l 1; walk d 1; wait 30; walk d 1");
+    assert_eq!(guest.position(), ("TOWN", [0, 3]));
+    let log = play(&mut guest, "goto HOUSE 1 1; hold d 20; wait 40");
+    assert_eq!(log.count("only a script"), 1);
+}
+
 #[test]
 fn a_sign_is_typed_wrapped_and_paged() {
     let mut guest = guest();

@@ -120,17 +120,32 @@ pub(super) struct Journey {
 impl Journey {
     /// Follows a warp, or says why it leads nowhere.
     pub fn through(warp: &Warp, game: &Game, field: &Field) -> Result<Self, String> {
-        let name = match warp.to_map.as_str() {
-            LAST_MAP => way_out(warp, game, field).ok_or("the map outside is not in this pak")?,
-            name => name,
+        let in_pak = |name: &str| {
+            game.map(name)
+                .ok_or_else(|| format!("{name} is not in this pak"))
         };
-        let map = game
-            .map(name)
-            .ok_or_else(|| format!("{name} is not in this pak"))?;
-        let arrival = map.warps.get(warp.to_warp.wrapping_sub(1));
-        let cell = arrival
-            .ok_or_else(|| format!("{name} has no warp {}", warp.to_warp))?
-            .cell;
+        let by_warp = |name: &str| {
+            let map = in_pak(name)?;
+            let arrival = map.warps.get(warp.to_warp.wrapping_sub(1));
+            let cell = arrival
+                .ok_or_else(|| format!("{name} has no warp {}", warp.to_warp))?
+                .cell;
+            Ok::<_, String>((map, cell))
+        };
+        let (map, cell) = match warp.to_map.as_str() {
+            LAST_MAP => {
+                by_warp(way_out(warp, game, field).ok_or("the map outside is not in this pak")?)?
+            }
+            name if game.has_map(name) => by_warp(name)?,
+            // A lift's doors name no real map until a script points them back at the floor.
+            _ => {
+                let (name, cell) = field
+                    .last_door
+                    .as_ref()
+                    .ok_or("only a script knows where this leads")?;
+                (in_pak(name)?, *cell)
+            }
+        };
         Ok(Self {
             destination: Some((Box::new(map), cell)),
             ticks: 0,
@@ -158,18 +173,21 @@ impl Journey {
 }
 
 /// The map that a `LAST_MAP` warp leads to. The player may have jumped straight indoors, or come
-/// through a tunnel, so a map whose matching warp leads here beats the remembered one.
+/// through a tunnel, so a map whose matching warp arrives on this way out beats the remembered one.
+/// A gate has one at each end.
 fn way_out<'a>(warp: &Warp, game: &'a Game, field: &'a Field) -> Option<&'a str> {
-    let leads_here = |name: &&String| {
+    let steps_from_arrival = |name: &str| {
         let warps = game.warps(name);
-        warps
+        let door = warps
             .get(warp.to_warp.wrapping_sub(1))
-            .is_some_and(|back| back.to_map == field.map.name)
+            .filter(|door| door.to_map == field.map.name)?;
+        let arrival = field.map.warps.get(door.to_warp.wrapping_sub(1))?;
+        (arrival.to_map == LAST_MAP).then(|| distance(arrival.cell, warp.cell))
     };
-    let matching = field
-        .came_from
-        .iter()
-        .chain(game.map_names())
-        .find(leads_here);
-    matching.or(field.came_from.as_ref()).map(String::as_str)
+    let names = field.came_from.iter().chain(game.map_names());
+    let matching = names.filter_map(|name| Some((name, steps_from_arrival(name)?)));
+    let nearest = matching
+        .min_by_key(|&(_, steps)| steps)
+        .map(|(name, _)| name);
+    nearest.or(field.came_from.as_ref()).map(String::as_str)
 }
