@@ -14,6 +14,10 @@ use crate::game::{Cell, Direction, Game, Map, Species};
 
 /// An arena is looked for up to this many cells from the player.
 const SEARCH: i32 = 16;
+/// The cells from a card towards the eye, as far as a house there would hide it.
+const SIGHT_LINE: [Cell; 5] = [[0, 1], [1, 1], [1, 2], [2, 3], [2, 4]];
+/// How many steps further an arena may be for each of those cells that it has clear.
+const OBSTACLE_STEPS: i32 = 4;
 const RAISE_SPEED: i32 = 4;
 /// The first shows both pictures whole, which the rig's own zoom does not.
 const ZOOMS: [i32; 3] = [FRACTION_ONE * 9 / 16, FRACTION_ONE, FRACTION_ONE * 3 / 2];
@@ -72,7 +76,7 @@ impl Battle {
         let bare = bare_ground(&field.map, player);
         let found = [WIDE, NARROW]
             .into_iter()
-            .find_map(|shape| Some((shape, clearing(&bare, player, shape)?)));
+            .find_map(|shape| Some((shape, clearing(&field.map, &bare, player, shape)?)));
         let (shape, corner) = found.unwrap_or((NARROW, [player[0], player[1] - battle::GAP_CELLS]));
         Some(Self {
             map: field.map.number,
@@ -164,12 +168,22 @@ fn bare_ground(map: &Map, player: Cell) -> BTreeSet<Cell> {
     reached
 }
 
-/// The top left of the nearest patch of `bare` that holds the shape.
-fn clearing(bare: &BTreeSet<Cell>, player: Cell, shape: Shape) -> Option<Cell> {
+/// The top left of a patch of `bare` that holds the shape: a near one, with little before it.
+fn clearing(map: &Map, bare: &BTreeSet<Cell>, player: Cell, shape: Shape) -> Option<Cell> {
     let [width, height] = shape.size;
     let fits = |&[left, top]: &Cell| {
         (top..top + height).all(|y| (left..left + width).all(|x| bare.contains(&[x, y])))
     };
     let centred = [player[0] - width / 2, player[1] - height / 2];
-    (bare.iter().copied().filter(fits)).min_by_key(|&corner| distance(corner, centred))
+    let obstacles = |[left, top]: Cell| {
+        let cards =
+            [0, battle::GAP_CELLS].map(|south| [left + shape.inset, top + shape.inset + south]);
+        let seen = cards
+            .into_iter()
+            .flat_map(|[x, y]| SIGHT_LINE.map(|[east, south]| [x + east, y + south]));
+        seen.filter(|&cell| map.contains(cell) && !map.is_walkable(cell))
+            .count() as i32
+    };
+    (bare.iter().copied().filter(fits))
+        .min_by_key(|&corner| distance(corner, centred) + OBSTACLE_STEPS * obstacles(corner))
 }

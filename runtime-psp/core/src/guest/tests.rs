@@ -253,11 +253,26 @@ fn the_menu_jumps_sets_the_view_and_stages_a_battle() {
 fn an_arena_is_not_staged_behind_a_wall() {
     let mut guest = Guest::new(game(&world(&["..##...."; 6])), None).unwrap();
     for (tape, arena) in [
-        ("battle; wait 1", "x: 1, y: 0, shape: 1"),
+        ("battle; wait 1", "x: 1, y: 2, shape: 1"),
         ("goto TOWN 5 1; battle; wait 1", "x: 4, y: 0, shape: 0"),
     ] {
         assert_eq!(play(&mut guest, tape).count(arena), 1, "{tape}");
     }
+}
+
+#[test]
+fn an_arena_is_staged_where_no_house_hides_it() {
+    let mut town = ["............"; 10];
+    town[6..].fill("..####......");
+    let mut guest = Guest::new(game(&world(&town)), None).unwrap();
+    play(&mut guest, "goto TOWN 2 3; battle; wait 1");
+    let Mode::Battle(battle) = &guest.mode else {
+        panic!()
+    };
+    let Op::Arena { x, .. } = battle.ops()[0] else {
+        panic!()
+    };
+    assert!(x >= 4, "{x}");
 }
 
 #[test]
