@@ -8,7 +8,8 @@ use vxcook_core::launch::Launch;
 use crate::project::{PAK, Project, assert_says, digest_of, files_under, stderr};
 
 const STICK: &str = "dist/PSP/GAME/VOXELMON";
-const EBOOT: &[u8] = b"\0PBP and so on";
+/// A header whose eight parts are all empty.
+const EBOOT: &[u8] = b"\0PBP\0\0\x01\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0";
 /// Two small maps keep the cooks short.
 const PSP: [&str; 5] = [
     "psp",
@@ -53,6 +54,17 @@ fn stages_a_folder_for_a_memory_stick() {
     assert_eq!(digest_of(&folder.join(names[2])), project.pak_digest());
     assert_eq!(launch_in(&folder), Launch::default());
     assert!(folder.join("mine.vxpak").exists());
+}
+
+#[test]
+fn a_cut_program_is_refused() {
+    let project = project();
+    let mut promises_more = EBOOT.to_vec();
+    promises_more[36] += 1;
+    for cut in [&EBOOT[..20], &promises_more] {
+        project.write("../EBOOT.PBP", cut);
+        assert_says(&project.refusal(&PSP), &["EBOOT.PBP", "cut short"]);
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ use anyhow::{Context as _, ensure};
 use crate::words::cannot;
 
 const PBP_MAGIC: &[u8] = b"\0PBP";
+const PART_OFFSETS: std::ops::Range<usize> = 8..40;
 /// A PSP could not load more.
 const MAX_EBOOT_BYTES: u64 = 24 << 20;
 
@@ -59,9 +60,21 @@ pub fn read_eboot(given: Option<&Path>) -> anyhow::Result<Vec<u8>> {
             bytes.starts_with(PBP_MAGIC) && bytes.len() as u64 <= MAX_EBOOT_BYTES,
             "it is not a PSP program; name the EBOOT.PBP of a vxcook release"
         );
+        ensure!(
+            is_whole(&bytes),
+            "it is cut short; unpack or build it again"
+        );
         Ok(bytes)
     };
     read().with_context(|| cannot("use", &path))
+}
+
+/// Whether every part that the header lists starts within the file. The last one is empty.
+fn is_whole(eboot: &[u8]) -> bool {
+    eboot.get(PART_OFFSETS).is_some_and(|offsets| {
+        (offsets.as_chunks().0.iter())
+            .all(|&offset| u32::from_le_bytes(offset) as usize <= eboot.len())
+    })
 }
 
 /// The user's PPSSPP.
