@@ -74,7 +74,15 @@ impl<S: Source> Runtime<S> {
 
     /// Carries on with another pak, and the same scene. A bad one changes nothing.
     pub fn replace_source(&mut self, mut source: S) -> Result<(), Error> {
-        let directory = Directory::read(&mut source)?;
+        self.replace_source_with(Directory::read(&mut source)?, source)
+    }
+
+    /// Like [`Self::replace_source`], for a pak whose directory has been read already.
+    pub fn replace_source_with(
+        &mut self,
+        directory: Directory<'static>,
+        mut source: S,
+    ) -> Result<(), Error> {
         let programs = directory.audio_programs().read(&mut source)?;
         self.source = source;
         self.adopt(directory, programs);

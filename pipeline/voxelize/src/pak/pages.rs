@@ -1,8 +1,7 @@
 //! The ATLS section: page numbers, and each distinct page stored once.
 
-use std::collections::HashMap;
-
 use bytemuck::cast_slice;
+use rustc_hash::FxHashMap;
 use vxcook_spec::pak::{self as format, PageKind, swizzled_len};
 
 use super::layout::{Content, Section, aligned};
@@ -43,7 +42,7 @@ impl<'a> Pages<'a> {
             .collect();
 
         let mut bakes = Vec::new();
-        let mut known = HashMap::new();
+        let mut known = FxHashMap::default();
         let mut number_of = |bake: &'a Bake| {
             *known.entry(bake).or_insert_with(|| {
                 bakes.push(bake);

@@ -1,8 +1,7 @@
 //! The CHNK and STMP sections: every map's records over one pool of vertices.
 
-use std::collections::HashMap;
-
 use bytemuck::{bytes_of, cast_slice};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use vxcook_spec::pak::{
     self as format, ChunkHeader, ChunkRecord, MapEntry, MeshKind, MeshRange, Stamp, StampHeader,
 };
@@ -32,8 +31,9 @@ impl Pool {
             stamp_maps: Vec::new(),
             stamps: Vec::new(),
         };
-        let mut stored =
-            HashMap::with_capacity(maps.iter().map(|map| map.geometry.stretches.len()).sum());
+        let stretches = maps.iter().map(|map| map.geometry.stretches.len()).sum();
+        // Every save waits for this, and digests need no strong hash.
+        let mut stored = FxHashMap::with_capacity_and_hasher(stretches, FxBuildHasher);
         for (place, map) in maps.iter().enumerate() {
             let first_vertices: Vec<u32> = (map.geometry.stretches.iter())
                 .map(|stretch| {

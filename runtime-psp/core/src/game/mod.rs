@@ -117,7 +117,14 @@ pub(crate) struct Species {
 impl Game {
     /// Reads and indexes a pak's game data.
     pub fn open(source: &mut (impl Source + ?Sized)) -> Result<Self, Error> {
-        let directory = Directory::read(source)?;
+        Self::open_with(Directory::read(source)?, source)
+    }
+
+    /// Like [`Self::open`], for a pak whose directory has been read already.
+    pub fn open_with(
+        directory: Directory<'_>,
+        source: &mut (impl Source + ?Sized),
+    ) -> Result<Self, Error> {
         let stamps = directory.maps().map(|map| {
             let cells = map
                 .stamps

@@ -3,6 +3,7 @@
 use vxcook_core::Runtime;
 use vxcook_core::game::{self, Game};
 use vxcook_core::guest::Guest;
+use vxcook_spec::pak::Directory;
 use vxcook_spec::pak::Source;
 
 use super::keyboard::Shortcut;
@@ -81,8 +82,10 @@ impl Session {
 
     fn try_swap(&mut self, mut source: Pak) -> Result<(), game::Error> {
         // Opening the game reads all that the runtime will, so the second step is as good as sure.
-        self.guest.swap(Game::open(&mut source)?)?;
-        Ok(self.runtime.replace_source(source)?)
+        let directory = Directory::read(&mut source)?;
+        self.guest
+            .swap(Game::open_with(directory.clone(), &mut source)?)?;
+        Ok(self.runtime.replace_source_with(directory, source)?)
     }
 
     pub fn show_error(&mut self, text: String) {
