@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
+use vxcook_spec::TICK_HZ;
 
 use super::process::Sample;
 use super::world::World;
@@ -61,8 +62,9 @@ pub fn measure(
     };
     next()?;
     let mut times = Vec::new();
-    for _ in 0..runs {
-        std::thread::sleep(PAUSE);
+    for run in 0..runs {
+        // A fixed pause would meet the window at the same point of its frame every time.
+        std::thread::sleep(PAUSE + Duration::from_secs(1) / TICK_HZ * run / runs);
         let saved = Instant::now();
         world.edit_one_block()?;
         times.push(next()?.saturating_duration_since(saved));
