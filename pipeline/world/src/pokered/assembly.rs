@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::{Component, Path, PathBuf};
 
-use vxcook_model::{Diagnostic, Place, Severity, did_you_mean};
+use vxcook_model::{Diagnostic, Place, did_you_mean};
 
 use crate::data::excerpt;
 use crate::text::decode_leniently;
@@ -126,9 +126,15 @@ impl<'a> Statement<'a> {
     }
 
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(message)
-            .in_file(self.file)
-            .at(Place::Text(self.line, 1))
+        self.locate(Diagnostic::error(message))
+    }
+
+    pub fn warning(&self, message: impl Into<String>) -> Diagnostic {
+        self.locate(Diagnostic::warning(message))
+    }
+
+    fn locate(&self, finding: Diagnostic) -> Diagnostic {
+        finding.in_file(self.file).at(Place::Text(self.line, 1))
     }
 
     /// For a statement that is none of `known`: an error if it looks like a slip for one of them,
@@ -137,15 +143,12 @@ impl<'a> Statement<'a> {
         if known.contains(&self.name) || DIRECTIVES.iter().any(|name| self.is(name)) {
             return None;
         }
-        let error = self.error(format!("unknown macro `{}`", excerpt(self.name)));
+        let message = format!("unknown macro `{}`", excerpt(self.name));
         Some(match did_you_mean(self.name, known.iter().copied()) {
-            Some(slip) => error.hint(slip),
-            None => Diagnostic {
-                severity: Severity::Warning,
-                ..error.hint(
-                    "the line is skipped; if it adds to the map, write out what it stands for",
-                )
-            },
+            Some(slip) => self.error(message).hint(slip),
+            None => self
+                .warning(message)
+                .hint("the line is skipped; if it adds to the map, write out what it stands for"),
         })
     }
 

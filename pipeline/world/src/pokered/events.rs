@@ -1,6 +1,6 @@
 //! A map's border block, warps, signs and objects.
 
-use vxcook_model::{Diagnostic, Map, Object, Severity, Sign, Warp};
+use vxcook_model::{Diagnostic, Map, Object, Sign, Warp};
 
 use super::assembly::Statement;
 use crate::report::suggest;
@@ -92,11 +92,8 @@ fn check_word(
     if known.contains(&word) {
         return Ok(());
     }
-    let finding = statement.error(format!("unknown {kind} `{word}`"));
-    Err(Diagnostic {
-        severity: Severity::Warning,
-        ..finding.hint(suggest(word, known.iter().copied()))
-    })
+    let warning = statement.warning(format!("unknown {kind} `{word}`"));
+    Err(warning.hint(suggest(word, known.iter().copied())))
 }
 
 fn object(statement: &Statement) -> Result<Object, Diagnostic> {
