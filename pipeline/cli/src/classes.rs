@@ -11,7 +11,7 @@ use vxcook_model::{Map, Tileset};
 use vxcook_spec::{CELL_PX, TILE_PX};
 use vxcook_voxelize::measure::{Explanation, Measured};
 
-use crate::words::cannot;
+use crate::humanize::cannot;
 use crate::{Context, survey};
 
 const TILE: usize = TILE_PX as usize;
@@ -61,7 +61,7 @@ pub fn paint(context: &Context, maps: &[String], out: &Path) -> anyhow::Result<(
     }
     crate::report::say(format_args!(
         "wrote {} to {}",
-        crate::words::count(names.len(), "picture"),
+        crate::humanize::count(names.len(), "picture"),
         out.display()
     ));
     Ok(())

@@ -9,7 +9,7 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::words::cannot;
+use crate::humanize::cannot;
 
 /// Finishes the Chrome trace when it is dropped.
 pub struct Logging {

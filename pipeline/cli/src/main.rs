@@ -7,13 +7,13 @@ mod arguments;
 mod classes;
 mod commands;
 mod context;
+mod humanize;
 mod logging;
 mod pak_file;
 mod progress;
 mod report;
 mod stdout;
 mod survey;
-mod words;
 
 use std::process::ExitCode;
 

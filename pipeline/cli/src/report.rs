@@ -140,9 +140,7 @@ pub fn printable(text: &str) -> String {
 
 fn quoted_line(file: &Path, line: u32) -> Option<String> {
     let bytes = Disk.read(file).ok()?.bytes;
-    let text = std::str::from_utf8(&bytes)
-        .ok()?
-        .trim_start_matches('\u{feff}');
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let quoted = text.lines().nth((line as usize).checked_sub(1)?)?;
     (quoted.len() <= LONGEST_QUOTE).then(|| quoted.to_owned())
 }

@@ -64,7 +64,7 @@ pub(crate) fn write(
     if let Some(pak) = unchanged {
         return Ok(Some([pak, write_gamedata()?]));
     }
-    output::remove_abandoned_drafts(out);
+    vxcook_output::remove_abandoned_drafts(out);
     let (draft, digest) = match output::write_pak(pak, out, observer) {
         Ok(written) => written,
         Err(WriteError::Damaged) => return Ok(None),
@@ -81,12 +81,9 @@ pub(crate) fn write(
             .map_err(|error| unwritable(out, &error))?;
     }
     let gamedata = write_gamedata()?;
-    Ok(Some([
-        draft
-            .commit(digest)
-            .map_err(|error| unwritable(out, &error))?,
-        gamedata,
-    ]))
+    let pak = draft.commit().and_then(|file| Written::of(&file, digest));
+    let pak = pak.map_err(|error| unwritable(out, &error))?;
+    Ok(Some([pak, gamedata]))
 }
 
 /// Writes the lock file and the stamp.

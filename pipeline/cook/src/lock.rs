@@ -60,13 +60,13 @@ impl Lock {
         let error =
             |message: String, hint: &str| Diagnostic::error(message).in_file(FILE_NAME).hint(hint);
         let rewrite = "`vxcook cook` without --locked writes it; commit it with the project";
-        let text = fs::read_to_string(path(options)).map_err(|cause| {
+        let bytes = fs::read(path(options)).map_err(|cause| {
             error(
                 format!("--locked cannot read the lock file: {cause}"),
                 rewrite,
             )
         })?;
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &*encoding_rs::UTF_8.decode(&bytes).0;
         if let Some(format) = newer_format(text) {
             let message =
                 format!("the lock file has format {format}, and this vxcook reads {FORMAT}");

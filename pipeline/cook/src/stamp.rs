@@ -60,7 +60,9 @@ impl Stamp {
         let (Some(path), Ok(body)) = (path(options), postcard::to_stdvec(self)) else {
             return;
         };
-        if let Err(error) = output::replace(&path, &[&checksum_of(&body)[..], &body].concat()) {
+        if let Err(error) =
+            vxcook_output::replace(&path, &[&checksum_of(&body)[..], &body].concat())
+        {
             tracing::debug!(%error, "the stamp was not saved");
         }
     }

@@ -3,6 +3,7 @@
 //! [`Rom::open`] finds the cartridge's image in a file, [`Manifest::parse`] reads where its
 //! tables are, and [`import`] decodes them once the two are known to belong together.
 
+mod compat;
 mod cursor;
 pub mod datasets;
 mod error;
@@ -18,12 +19,12 @@ pub mod test_cartridge;
 #[cfg(test)]
 mod tests;
 
+pub use compat::replace_file;
 pub use datasets::Import;
 pub use error::{Error, Subject};
 pub use graphics::Image;
 pub use json::{Name, Table};
 pub use manifest::{Manifest, find_manifest};
-pub use output::replace_file;
 pub use rom::{Game, Rom};
 
 /// Decodes every dataset.

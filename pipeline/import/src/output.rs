@@ -1,12 +1,12 @@
 //! An import as the files of a `gen/` folder.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::Path;
+use std::{fs, io};
 
 use rayon::prelude::*;
 use serde::Serialize;
+use vxcook_output::replace_if_different;
 
 use crate::{Import, Table, json};
 
@@ -51,7 +51,7 @@ impl Import {
         let datasets = || {
             Self::DATASETS.par_iter().try_for_each(|name| {
                 let text = self.json(name).unwrap_or_default();
-                replace_file(&folder.join(format!("{name}.json")), text.as_bytes())
+                replace_if_different(&folder.join(format!("{name}.json")), text.as_bytes())
             })
         };
         let binaries = || {
@@ -60,9 +60,9 @@ impl Import {
                 .values()
                 .map(|image| &image.pixels[..])
                 .collect();
-            replace_file(&folder.join("gfx.bin"), &pixels.concat())?;
-            replace_file(&folder.join("gfx.json"), self.image_directory().as_bytes())?;
-            replace_file(&folder.join("programs.bin"), &self.programs)
+            replace_if_different(&folder.join("gfx.bin"), &pixels.concat())?;
+            replace_if_different(&folder.join("gfx.json"), self.image_directory().as_bytes())?;
+            replace_if_different(&folder.join("programs.bin"), &self.programs)
         };
         let (datasets, binaries) = rayon::join(datasets, binaries);
         datasets.and(binaries)
@@ -99,20 +99,4 @@ impl Import {
         });
         json::text(&entries.collect::<Table<_>>())
     }
-}
-
-/// Replaces a file unless it is equal. No reader sees half of it, and no link is followed.
-///
-/// # Errors
-/// If its folder cannot be written to.
-pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let same_size = fs::metadata(path).is_ok_and(|file| file.len() == bytes.len() as u64);
-    if same_size && fs::read(path).is_ok_and(|old| old == bytes) {
-        return Ok(());
-    }
-    // tempfile's own files are private to their owner.
-    let folder = path.parent().unwrap_or(path);
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    draft.write_all(bytes)?;
-    Ok(draft.persist(path).map(drop)?)
 }

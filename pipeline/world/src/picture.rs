@@ -5,6 +5,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use vxcook_model::{Bitmap, Diagnostic, Palette, Place, Rgb, TILE_SIDE, Tile};
+pub(crate) use vxcook_output::encode_png as encode;
 use vxcook_spec::pak::MAX_PAGE_SIDE;
 
 use crate::report::Report;
@@ -159,18 +160,4 @@ pub(crate) fn tile_at(bitmap: &Bitmap, x: usize, y: usize) -> Tile {
             }
         })
     })
-}
-
-/// Encodes pixels, row by row, with a keyword and its text if there is one.
-pub(crate) fn encode(width: usize, pixels: &[Rgb], text: Option<(&str, &str)>) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width as u32, (pixels.len() / width) as u32);
-    encoder.set_color(png::ColorType::Rgb);
-    text.map_or(Ok(()), |(key, text)| {
-        encoder.add_text_chunk(key.into(), text.into())
-    })
-    .and_then(|()| encoder.write_header())
-    .and_then(|mut writer| writer.write_image_data(pixels.as_flattened()))
-    .expect("a picture of whole rows can be written to memory");
-    bytes
 }

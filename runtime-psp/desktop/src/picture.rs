@@ -33,14 +33,11 @@ impl Picture {
 
     /// Writes it as a PNG.
     pub fn save(&self, path: &Path) -> io::Result<()> {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, self.width as u32, self.height as u32);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_compression(png::Compression::Fast);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(self.rgba())?;
-        writer.finish()?;
-        std::fs::write(path, bytes)
+        let pixels: &[[u8; 4]] = bytemuck::cast_slice(&self.pixels);
+        if self.width == 0 || self.height == 0 || pixels.len() != self.width * self.height {
+            return Err(io::Error::other("its pixels do not fit its size"));
+        }
+        std::fs::write(path, vxcook_output::encode_png(self.width, pixels, None))
     }
 
     fn rgba(&self) -> &[u8] {

@@ -7,8 +7,8 @@ use anyhow::{Context as _, bail};
 use vxcook_cache::maintenance::{self, Removed};
 use vxcook_world::Project;
 
+use crate::humanize::{count, size};
 use crate::stdout::Stdout;
-use crate::words::{count, size};
 
 /// The arguments of `vxcook cache`.
 #[derive(Debug, clap::Args)]

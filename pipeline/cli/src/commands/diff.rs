@@ -212,7 +212,7 @@ fn add_chunks(pak: &Pak<'_>, map: &Map<'_>, name: &str, parts: &mut Parts) {
             .filter(|&kind| record.mesh(kind).indices > 0);
         let meshes = meshes.map(|kind| {
             (
-                crate::words::mesh_kind(kind),
+                crate::humanize::mesh_kind(kind),
                 mesh_digest(pak, record.mesh(kind)),
             )
         });

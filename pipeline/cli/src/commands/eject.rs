@@ -2,7 +2,7 @@
 
 use vxcook_world::eject::{self, Request};
 
-use crate::{Context, report, words};
+use crate::{Context, humanize, report};
 
 /// More files than this are counted, and not listed.
 const MOST_LISTED: usize = 12;
@@ -78,7 +78,7 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
                 ));
             }
         }
-        count => say(&format!("Wrote {}", words::count(count, "file"))),
+        count => say(&format!("Wrote {}", humanize::count(count, "file"))),
     }
     ejected.notes.iter().for_each(|note| say(note));
     Ok(())

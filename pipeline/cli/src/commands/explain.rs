@@ -13,7 +13,7 @@ use vxcook_voxelize::measure::Measured;
 use crate::arguments::pair;
 use crate::report::{self, printable};
 use crate::stdout::Stdout;
-use crate::{Context, words};
+use crate::{Context, humanize};
 
 const CELL_TILES: i32 = CELL_PX / TILE_PX;
 
@@ -64,7 +64,7 @@ fn last_cook(explanation: &Explanation) -> Vec<String> {
     if explanation.remeasured > 0 {
         lines.push(format!(
             "It also measured {}, since a new process finds that quicker than loading them.",
-            words::count(explanation.remeasured, "unchanged map")
+            humanize::count(explanation.remeasured, "unchanged map")
         ));
     }
     lines
@@ -86,7 +86,7 @@ fn redone(redone: &Redone) -> [String; 2] {
         format!("  {}: {}{meshed}", redone.subject, stages.join(", ")),
         format!(
             "    because {}",
-            words::some_of(&redone.causes, MOST_LISTED)
+            humanize::some_of(&redone.causes, MOST_LISTED)
         ),
     ]
 }
@@ -103,7 +103,7 @@ fn whole_map(
         map.id,
         map.index,
         map.tileset,
-        words::count(measured.plans.len(), "chunk")
+        humanize::count(measured.plans.len(), "chunk")
     )];
     lines.extend(sources(survey, map));
 

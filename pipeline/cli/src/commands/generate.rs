@@ -15,10 +15,10 @@ use vxcook_generators::{
 use vxcook_model::Diagnostic;
 
 use crate::arguments::wrong_usage;
+use crate::humanize::cannot;
+use crate::humanize::count;
 use crate::report::{self, printable, say};
 use crate::stdout::Stdout;
-use crate::words::cannot;
-use crate::words::count;
 
 /// The arguments of `vxcook gen`.
 #[derive(Debug, clap::Args)]
@@ -325,7 +325,8 @@ fn check(registry: &Registry, args: &Check) -> anyhow::Result<()> {
         None => Records::builtin(),
         Some(file) if args.record && !file.exists() => Records::default(),
         Some(file) => {
-            let text = std::fs::read_to_string(file).with_context(|| cannot("read", file))?;
+            let bytes = std::fs::read(file).with_context(|| cannot("read", file))?;
+            let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
             text.parse().map_err(|error: Error| {
                 Error::new(format!("{}: {}", file.display(), error.message), error.hint)
             })?

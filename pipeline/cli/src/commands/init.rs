@@ -7,7 +7,7 @@ use anyhow::{Context as _, ensure};
 use vxcook_model::Diagnostic;
 use vxcook_world::{Loader, Project, Staged, cartridge_paths};
 
-use crate::{Context, report, words};
+use crate::{Context, humanize, report};
 
 /// Each file of a world, by its path.
 type Embedded = &'static [(&'static str, &'static [u8])];
@@ -91,7 +91,7 @@ pub fn run(_context: &Context, args: Args) -> anyhow::Result<()> {
             }
             let loaded = Loader::default().load(Path::new(""), &staged);
             let world = loaded.world.ok_or_else(|| fail(loaded.diagnostics))?;
-            let maps = words::count(world.maps.len(), "map");
+            let maps = humanize::count(world.maps.len(), "map");
             format!("a project over a cartridge of {maps}")
         }
         None if args.empty => {

@@ -11,10 +11,10 @@ use vxcook_model::Direction;
 use vxcook_spec::BLOCK_PX;
 use vxcook_spec::pak::{Directory, Map, MeshKind, MeshRange, NONE, PageKind, VERTEX_SIZE};
 
+use crate::humanize;
 use crate::pak_file::{GameMap, PakFile, game_maps, map_name};
 use crate::report::printable;
 use crate::stdout::Stdout;
-use crate::words;
 
 /// The arguments of `vxcook inspect`.
 #[derive(Debug, clap::Args)]
@@ -120,7 +120,12 @@ impl MapReport {
             records: map.records.len(),
             vertex_bytes: vertex_bytes(map.meshes().collect()),
             triangles: MeshKind::ALL
-                .map(|kind| (words::mesh_kind(kind), triangles(&of_kind(&[*map], kind))))
+                .map(|kind| {
+                    (
+                        humanize::mesh_kind(kind),
+                        triangles(&of_kind(&[*map], kind)),
+                    )
+                })
                 .into(),
             resident_bytes: resident_bytes(&shown, directory.pages(), flags),
             worst_view_triangles: worst.triangles,
@@ -131,7 +136,7 @@ impl MapReport {
 
 /// Each kind is charged the vertices that no earlier kind has used.
 fn mesh_shares(maps: &[Map<'_>]) -> Vec<Share> {
-    let kinds = MeshKind::ALL.map(|kind| (words::mesh_kind(kind), of_kind(maps, kind)));
+    let kinds = MeshKind::ALL.map(|kind| (humanize::mesh_kind(kind), of_kind(maps, kind)));
     let stamps = maps
         .iter()
         .flat_map(|map| map.stamps)
@@ -207,8 +212,8 @@ impl Report {
         writeln!(
             out,
             "VXPK 9, {}, {}",
-            words::count(self.maps.len(), "map"),
-            words::size(self.bytes)
+            humanize::count(self.maps.len(), "map"),
+            humanize::size(self.bytes)
         )?;
         let tables = [
             ("section", "count", &self.sections),
@@ -222,7 +227,7 @@ impl Report {
                 writeln!(
                     out,
                     "{name:12} {count:10} {:>10} {percent:5.1}%",
-                    words::size(*bytes)
+                    humanize::size(*bytes)
                 )?;
             }
         }
@@ -241,11 +246,11 @@ impl Report {
         for map in &self.maps {
             let (id, [x, y]) = (printable(&map.id), map.worst_view_cell);
             let (size, resident) = (
-                words::size(map.vertex_bytes),
-                words::size(map.resident_bytes),
+                humanize::size(map.vertex_bytes),
+                humanize::size(map.resident_bytes),
             );
             // Kept terrain is part of the terrain.
-            let kept = map.triangles[words::mesh_kind(MeshKind::TerrainKeep)];
+            let kept = map.triangles[humanize::mesh_kind(MeshKind::TerrainKeep)];
             let triangles = map.triangles.values().sum::<u64>() - kept;
             writeln!(
                 out,

@@ -9,9 +9,9 @@ use serde_json::Value;
 use vxcook_import::Import;
 use vxcook_world::{Disk, Files as _, data};
 
+use crate::humanize::cannot;
 use crate::report;
 use crate::stdout::Stdout;
-use crate::words::cannot;
 
 const SHOWN_DIFFERENCES: usize = 10;
 

@@ -9,8 +9,8 @@ use vxcook_desktop::window::{self, Options, Report, Update};
 use vxcook_spec::Quality;
 
 use crate::arguments::quality_parser;
+use crate::humanize::cannot;
 use crate::report::{printable, say};
-use crate::words::cannot;
 
 /// The arguments of `vxcook play`.
 #[derive(Debug, clap::Args)]

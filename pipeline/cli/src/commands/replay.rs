@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, anyhow, ensure};
+use anyhow::{Context as _, ensure};
 use vxcook_core::Source;
 use vxcook_core::game::Game;
 use vxcook_core::guest::{Guest, Tape};
@@ -13,8 +13,8 @@ use vxcook_spec::Quality;
 use vxcook_spec::audio::DEFAULT_RATE;
 
 use crate::arguments::quality_parser;
+use crate::humanize::{cannot, count};
 use crate::stdout::Stdout;
-use crate::words::{cannot, count};
 
 const MAX_TEXT_BYTES: u64 = 64 << 20;
 
@@ -214,13 +214,7 @@ fn read_text(path: &Path) -> anyhow::Result<String> {
             "it is over {} MiB",
             MAX_TEXT_BYTES >> 20
         );
-        let unit = match bytes[..] {
-            [0xff, 0xfe, ..] => u16::from_le_bytes,
-            [0xfe, 0xff, ..] => u16::from_be_bytes,
-            _ => return Ok(String::from_utf8_lossy(&bytes).into_owned()),
-        };
-        let units: Vec<_> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16(&units).map_err(|_| anyhow!("it is not text; save it as UTF-8"))
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     };
     read().with_context(|| cannot("read", path))
 }

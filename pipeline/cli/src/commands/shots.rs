@@ -13,8 +13,8 @@ use vxcook_spec::pak::Section;
 
 use super::replay::save;
 use crate::arguments::{pair, quality_parser};
+use crate::humanize::cannot;
 use crate::stdout::Stdout;
-use crate::words::cannot;
 
 const SHEET_NAME: &str = "contact-sheet";
 
@@ -95,7 +95,7 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
         save(&contact_sheet(&thumbnails), &args.out, SHEET_NAME)?;
     }
     let count = jobs.len() + usize::from(args.sheet);
-    let pictures = crate::words::count(count, "picture");
+    let pictures = crate::humanize::count(count, "picture");
     crate::report::say(format_args!("wrote {pictures} to {}", args.out.display()));
     let hashes = Hashes(hashes.into_iter().flatten().collect());
     Ok(write!(Stdout, "{hashes}")?)

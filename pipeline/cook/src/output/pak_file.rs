@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use blake3::hazmat::{self, ChainingValue, HasherExt, Mode};
 use vxcook_model::Digest;
+use vxcook_output::Draft;
 
-use super::{Draft, PakView};
+use super::PakView;
 use crate::{Observer, Phase};
 
 /// Each thread reads, hashes and writes this much at a time, while it is still in the processor's

@@ -3,7 +3,6 @@
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use vxcook_import::replace_file;
 use vxcook_model::{
     Diagnostic, Digest, GREYS, Origins, Palette, Rgb, TILE_SIDE, Tileset, TilesetColors, World,
 };
@@ -88,9 +87,10 @@ pub(super) fn refresh(root: &Path, world: &World, ejected: &mut Ejected) -> Resu
         match sealed_pixels(&file.bytes).filter(|_| project.is_inside(&path)) {
             Some(pixels) if pixels == draw(world, tileset).as_flattened() => {}
             Some(_) => {
-                replace_file(&root.join(&path), &png(world, tileset)).map_err(|error| {
-                    Diagnostic::error(format!("cannot write the file: {error}")).in_file(&path)
-                })?;
+                vxcook_output::replace_if_different(&root.join(&path), &png(world, tileset))
+                    .map_err(|error| {
+                        Diagnostic::error(format!("cannot write the file: {error}")).in_file(&path)
+                    })?;
                 ejected.written.push(path);
             }
             None => ejected.notes.push(format!(

@@ -9,9 +9,9 @@ use serde::Serialize;
 use vxcook_cook::{Failure, Options, Report, Shard, Stage, Work};
 use vxcook_model::{Diagnostic, Place, Severity};
 
+use crate::humanize;
 use crate::report::{self, Reported, printable, say, shown};
 use crate::stdout::Stdout;
-use crate::words;
 
 /// How many files or maps one line names.
 const MOST_NAMED: usize = 3;
@@ -83,7 +83,7 @@ impl Printer {
                 let cause = if failure.cancelled {
                     "interrupted".to_owned()
                 } else {
-                    words::count(errors, "error")
+                    humanize::count(errors, "error")
                 };
                 say(format_args!("{cause}; no pak was written or replaced"));
                 Err(reported)
@@ -94,18 +94,18 @@ impl Printer {
     fn summary(&self, report: &Report) -> String {
         let total = |stage| report.stages[&stage].ran + report.stages[&stage].reused;
         let (maps, time) = (
-            words::count(total(Stage::Measure), "map"),
-            words::time(report.elapsed),
+            humanize::count(total(Stage::Measure), "map"),
+            humanize::time(report.elapsed),
         );
         let meshed = format!(
             "meshed {} of {}",
             report.meshed.len(),
-            words::count(total(Stage::Mesh), "chunk")
+            humanize::count(total(Stage::Mesh), "chunk")
         );
         if let Some(shard) = self.shard {
             return format!("cooked shard {shard} into the cache: {meshed}, {time}");
         }
-        let (pak, size) = (shown(&report.pak), words::size(report.bytes));
+        let (pak, size) = (shown(&report.pak), humanize::size(report.bytes));
         if report.stages.values().all(|work| work.ran == 0) {
             return format!("{} is up to date: {maps}, {size}, {time}", pak.display());
         }
@@ -178,7 +178,7 @@ fn update(report: &Report) -> String {
     let changed = if files.is_empty() {
         "back to the last good files".to_owned()
     } else {
-        words::some_of(&files, MOST_NAMED)
+        humanize::some_of(&files, MOST_NAMED)
     };
     let mut maps: Vec<String> = report.meshed.iter().map(|(map, ..)| map.clone()).collect();
     maps.dedup();
@@ -186,17 +186,17 @@ fn update(report: &Report) -> String {
         0 => "nothing to mesh".to_owned(),
         chunks => format!(
             "meshed {} of {}",
-            words::count(chunks, "chunk"),
-            words::some_of(&maps, MOST_NAMED)
+            humanize::count(chunks, "chunk"),
+            humanize::some_of(&maps, MOST_NAMED)
         ),
     };
     let generated = match report.generated {
         0 => String::new(),
-        props => format!("generated {}, ", words::count(props, "prop")),
+        props => format!("generated {}, ", humanize::count(props, "prop")),
     };
     format!(
         "{changed}: {generated}{meshed}, {}",
-        words::time(report.elapsed)
+        humanize::time(report.elapsed)
     )
 }
 

@@ -4,15 +4,16 @@
 //! a new pak can go under a new name, and old ones are removed whenever that has become possible.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context as _;
 use vxcook_core::launch::Launch;
+use vxcook_output::Draft;
 
+use crate::humanize::cannot;
 use crate::report::shown;
-use crate::words::cannot;
 
 const EBOOT: &str = "EBOOT.PBP";
 const NUMBERED: (&str, &str) = ("live-", ".vxpak");
@@ -62,7 +63,7 @@ impl Folder {
         if fs::read(self.eboot()).is_ok_and(|there| there == eboot) {
             return Ok(());
         }
-        self.replace(EBOOT, |draft| fs::write(draft, eboot))
+        self.replace(EBOOT, |mut draft| draft.write_all(eboot))
     }
 
     /// Copies a pak in under a name that no game is playing, and returns that name.
@@ -76,7 +77,11 @@ impl Folder {
 
     /// Writes the settings, then removes the paks that they do not name, as far as it can.
     pub fn announce(&self, launch: &Launch) -> anyhow::Result<()> {
-        let write = || self.replace(Launch::FILE_NAME, |it| fs::write(it, launch.to_string()));
+        let write = || {
+            self.replace(Launch::FILE_NAME, |mut it| {
+                it.write_all(launch.to_string().as_bytes())
+            })
+        };
         let mut attempts = 1;
         while let Err(error) = write() {
             if attempts == ANNOUNCE_ATTEMPTS {
@@ -100,21 +105,20 @@ impl Folder {
 
     fn copy(&self, from: &Path, name: &str) -> anyhow::Result<()> {
         // Unlike `fs::copy`, this sets no permissions, which a memory stick may refuse.
-        self.replace(name, |draft| {
-            io::copy(&mut File::open(from)?, &mut File::create(draft)?).map(drop)
+        self.replace(name, |mut draft| {
+            io::copy(&mut File::open(from)?, &mut draft).map(drop)
         })
     }
 
     fn replace(
         &self,
         name: &str,
-        write: impl FnOnce(&Path) -> io::Result<()>,
+        write: impl FnOnce(&File) -> io::Result<()>,
     ) -> anyhow::Result<()> {
-        // One name for all, so that what an interrupted copy leaves is gone after the next.
-        let draft = self.0.join(".vxcook-draft");
         let target = self.0.join(name);
-        (write(&draft).and_then(|()| fs::rename(&draft, &target)))
-            .inspect_err(|_| _ = fs::remove_file(&draft))
+        vxcook_output::remove_abandoned_drafts(&target);
+        Draft::new(&target)
+            .and_then(|draft| write(draft.file()).and_then(|()| draft.commit().map(drop)))
             .with_context(|| cannot("write", &shown(&target)))
     }
 }

@@ -17,9 +17,9 @@ use vxcook_world::Project;
 
 use super::cook::outcome::Printer;
 use crate::Context;
+use crate::humanize::cannot;
 use crate::progress::{self, Progress};
 use crate::report::{say, shown};
-use crate::words::cannot;
 use folder::Folder;
 use programs::Emulator;
 

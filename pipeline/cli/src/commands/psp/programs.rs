@@ -7,7 +7,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 
 use anyhow::{Context as _, ensure};
 
-use crate::words::cannot;
+use crate::humanize::cannot;
 
 const PBP_MAGIC: &[u8] = b"\0PBP";
 const PART_OFFSETS: std::ops::Range<usize> = 8..40;
