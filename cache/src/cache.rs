@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::catalog::Catalog;
 use crate::folder::{Access, Folder};
 use crate::handles::Handles;
-use crate::index::Index;
+use crate::index::{Index, Patience};
 use crate::load::Loader;
 use crate::notes::Notes;
 use crate::remote::Remote;
@@ -45,16 +45,17 @@ pub(crate) struct Store {
 impl Cache {
     /// A cache in `dir`. Nothing is read or made until it is used.
     pub fn open(dir: &Path, options: Options) -> Self {
-        Self {
-            store: Arc::new(Store::new(Some(Folder::new(dir)), options)),
-        }
+        Self::new(Some(dir), options, Patience::COOK)
     }
 
     /// A cache that starts empty and leaves nothing behind.
     pub fn temporary() -> Self {
-        Self {
-            store: Arc::new(Store::new(None, Options::default())),
-        }
+        Self::new(None, Options::default(), Patience::COOK)
+    }
+
+    pub(crate) fn new(dir: Option<&Path>, options: Options, patience: Patience) -> Self {
+        let store = Arc::new(Store::new(dir.map(Folder::new), options, patience));
+        Self { store }
     }
 
     /// Starts a cook: holds off clean-ups, and notices what other processes have done.
@@ -177,9 +178,9 @@ impl Drop for Session {
 }
 
 impl Store {
-    pub fn new(folder: Option<Folder>, options: Options) -> Self {
+    pub fn new(folder: Option<Folder>, options: Options, patience: Patience) -> Self {
         Self {
-            index: Index::new(folder.clone()),
+            index: Index::new(folder.clone(), patience),
             folder,
             max_bytes: options.max_bytes,
             catalog: RwLock::default(),
@@ -203,11 +204,8 @@ impl Store {
 
     pub fn get(&self, key: &Key) -> Option<Entry> {
         self.refresh();
-        let look = || self.catalog().entry(key).cloned();
-        look().or_else(|| {
-            self.load_for(key);
-            look()
-        })
+        self.load_for(key);
+        self.catalog().entry(key).cloned()
     }
 
     pub fn warn_unwritable(&self, error: &io::Error) {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
 use std::sync::Arc;
 
+use crate::index::{ShortKey, shortened};
 use crate::record::{PackId, Record, Slot};
 use crate::{Blob, Entry, Key};
 
@@ -15,6 +16,8 @@ pub(crate) struct Catalog {
     actions: HashMap<Key, (PackId, usize)>,
     /// Each blob's pack and its position in the record.
     blobs: HashMap<Blob, (PackId, usize)>,
+    /// The pack that the index lists each key in.
+    listed: HashMap<ShortKey, PackId>,
 }
 
 pub(crate) struct Pack {
@@ -25,8 +28,10 @@ pub(crate) struct Pack {
     pub last_used: u64,
     /// When this process last wrote the use to the record's modification time.
     pub touched: u64,
-    /// Whether this process has handed the pack's keys to the index.
+    /// Whether the index has the pack's keys.
     pub indexed: bool,
+    /// Those keys, until the record is read.
+    pub listed: Vec<ShortKey>,
 }
 
 /// Where a pack's bytes are.
@@ -60,6 +65,7 @@ impl Pack {
             last_used,
             touched: 0,
             indexed: false,
+            listed: Vec::new(),
         }
     }
 
@@ -81,6 +87,12 @@ impl Catalog {
         let whole =
             !record.has_holes || entry.blobs.iter().all(|blob| self.blobs.contains_key(blob));
         whole.then_some(entry)
+    }
+
+    /// The pack whose record must be read to know this action.
+    pub fn unread_with(&self, key: &Key) -> Option<PackId> {
+        let id = self.listed.get(&shortened(key))?;
+        (self.packs[id].state == State::Unread).then_some(*id)
     }
 
     pub fn locate(&self, blob: &Blob) -> Option<(PackId, Place, Slot)> {
@@ -172,13 +184,15 @@ impl Catalog {
     fn rebuild(&mut self) {
         self.actions.clear();
         self.blobs.clear();
+        self.listed.clear();
         for id in self.packs.keys().copied().collect::<Vec<_>>() {
             self.enter(id, 0, 0);
         }
     }
 
     fn enter(&mut self, id: PackId, first_slot: usize, first_action: usize) {
-        let record = &self.packs[&id].record;
+        let Pack { record, listed, .. } = &self.packs[&id];
+        self.listed.extend(listed.iter().map(|key| (*key, id)));
         for (at, slot) in record.slots.iter().enumerate().skip(first_slot) {
             self.blobs.insert(slot.blob, (id, at));
         }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::cache::Store;
 use crate::catalog::{Pack, Place, State};
 use crate::folder::{self, Access, Folder};
-use crate::index::Use;
+use crate::index::{Use, shortened};
 use crate::record::{self, PackId};
 
 /// A pack with no more actions than this is what one edit leaves.
@@ -42,8 +42,13 @@ impl Store {
                 pack.touched = now;
                 stale.push(id);
             }
-            let keys =
-                (!pack.indexed).then(|| pack.record.actions.iter().map(|(key, _)| *key).collect());
+            let keys = (!pack.indexed).then(|| {
+                pack.record
+                    .actions
+                    .iter()
+                    .map(|(key, _)| shortened(key))
+                    .collect()
+            });
             pack.indexed = true;
             batch.push(Use {
                 id,
@@ -160,5 +165,5 @@ impl Store {
 }
 
 fn is_small(pack: &Pack) -> bool {
-    pack.state != State::Unread && pack.record.actions.len() <= FEW_ACTIONS
+    pack.listed.len() + pack.record.actions.len() <= FEW_ACTIONS
 }

@@ -23,7 +23,7 @@ pub(crate) struct Folder {
 #[derive(Default)]
 pub(crate) struct Listing {
     pub records: BTreeSet<PackId>,
-    /// Packs without a record and temporary files: in progress, or left by a killed process.
+    /// Packs without a record and drafts: in progress, or left by a killed process.
     pub unfinished: Vec<PathBuf>,
 }
 
@@ -108,11 +108,14 @@ impl Folder {
     pub fn list(&self) -> Listing {
         let mut listing = Listing::default();
         let mut packs = Vec::new();
-        for file in fs::read_dir(self.packs()).into_iter().flatten().flatten() {
+        let folders = [self.packs(), self.notes()].map(fs::read_dir);
+        for file in folders.into_iter().flatten().flatten().flatten() {
             match parse_name(&file.file_name()) {
                 Some((id, "record")) => drop(listing.records.insert(id)),
                 Some((id, "pack")) => packs.push(id),
-                Some((_, "tmp")) => listing.unfinished.push(file.path()),
+                _ if vxcook_output::is_draft(&file.file_name()) => {
+                    listing.unfinished.push(file.path())
+                }
                 _ => {}
             }
         }
@@ -127,16 +130,6 @@ impl Folder {
         let files = fs::read_dir(self.notes()).into_iter().flatten().flatten();
         let notes = files.filter(|file| matches!(parse_name(&file.file_name()), Some((_, "note"))));
         notes.map(|file| file.path()).collect()
-    }
-
-    /// Writes a file so that readers see all of it or none.
-    pub fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        let temporary = self.packs().join(format!("{}.tmp", PackId::new()));
-        let result = fs::write(&temporary, bytes).and_then(|()| fs::rename(&temporary, path));
-        if result.is_err() {
-            let _ = fs::remove_file(temporary);
-        }
-        result
     }
 
     /// Deletes the record first, so that it never names a pack that has gone.

@@ -1,4 +1,4 @@
-//! The sled index: which packs hold a key, and when each pack was last used.
+//! The sled index: which keys each pack holds, and when it was last used.
 //!
 //! One background thread opens and writes it, and nobody waits for that thread without a limit.
 //! sled can panic, hang or abort on damaged files, so it is only shown files whose digest was
@@ -19,10 +19,6 @@ use crate::{Key, unpoisoned};
 const PAGE_CACHE_BYTES: u64 = 4 << 20;
 /// sled never gives space back, so an index that has grown to this size starts afresh.
 const MAX_BYTES: u64 = 64 << 20;
-/// How long a look-up waits for sled to open before it turns to the records for good.
-const OPEN_PATIENCE: Duration = Duration::from_millis(if cfg!(test) { 20_000 } else { 300 });
-/// How long the end of a process waits for the last batch.
-const CLOSE_PATIENCE: Duration = Duration::from_millis(if cfg!(test) { 20_000 } else { 60 });
 /// The index is written out once cooks have paused for this long.
 const IDLE: Duration = Duration::from_secs(1);
 const MAX_QUEUED_BATCHES: usize = 256;
@@ -30,13 +26,39 @@ const DIGEST_FILE: &str = "digest";
 /// On Windows, sled's lock keeps even this process from reading its file until it is closed.
 const LOCK_BARS_READS: bool = cfg!(windows);
 
-/// Rows are `p pack → last use`, `l pack → its keys` and `k key pack → nothing`.
+/// Rows are `p pack → last use` and `l pack → its short keys`. A row for each key would make sled
+/// several times slower to open and to write.
 const PACK_ROW: &[u8] = b"p";
 const LIST_ROW: &[u8] = b"l";
-const KEY_ROW: &[u8] = b"k";
+/// Goes into the digest, so that an index with other rows is rebuilt.
+const LAYOUT: &str = "vxcook index: short keys by pack";
+
+/// How long a process waits for sled before it does without.
+#[derive(Clone, Copy)]
+pub(crate) struct Patience {
+    /// For it to open, after which the records are read instead.
+    pub open: Duration,
+    /// For it to write the last batch, at the end of the process.
+    pub close: Duration,
+}
+
+impl Patience {
+    pub const COOK: Self = Self {
+        open: Duration::from_millis(300),
+        close: Duration::from_millis(60),
+    };
+}
+
+/// The start of a key. Two that are equal by chance cost a miss, since the record has whole keys.
+pub(crate) type ShortKey = [u8; 8];
+
+pub(crate) fn shortened(key: &Key) -> ShortKey {
+    std::array::from_fn(|at| key.0[at])
+}
 
 pub(crate) struct Index {
     folder: Option<Folder>,
+    patience: Patience,
     queue: OnceLock<SyncSender<Batch>>,
     status: Arc<(Mutex<Status>, Condvar)>,
 }
@@ -51,11 +73,11 @@ enum Status {
     Closed,
 }
 
-/// A pack's latest use, with its keys the first time that a process reports it.
+/// A pack's latest use, with its keys unless the index has them.
 pub(crate) struct Use {
     pub id: PackId,
     pub time: u64,
-    pub keys: Option<Vec<Key>>,
+    pub keys: Option<Vec<ShortKey>>,
 }
 
 pub(crate) enum Batch {
@@ -64,9 +86,10 @@ pub(crate) enum Batch {
 }
 
 impl Index {
-    pub fn new(folder: Option<Folder>) -> Self {
+    pub fn new(folder: Option<Folder>, patience: Patience) -> Self {
         Self {
             folder,
+            patience,
             queue: OnceLock::new(),
             status: Arc::new((Mutex::new(Status::Opening), Condvar::new())),
         }
@@ -111,7 +134,7 @@ impl Index {
         let is_opening = |status: &mut Status| matches!(status, Status::Opening);
         let (mut status, _) = unpoisoned(changed.wait_timeout_while(
             unpoisoned(status.lock()),
-            OPEN_PATIENCE,
+            self.patience.open,
             is_opening,
         ));
         match &*status {
@@ -135,7 +158,11 @@ impl Drop for Index {
         if self.queue.take().is_some() {
             let (status, changed) = &*self.status;
             let is_busy = |status: &mut Status| !matches!(status, Status::Late | Status::Closed);
-            drop(changed.wait_timeout_while(unpoisoned(status.lock()), CLOSE_PATIENCE, is_busy));
+            drop(changed.wait_timeout_while(
+                unpoisoned(status.lock()),
+                self.patience.close,
+                is_busy,
+            ));
         }
     }
 }
@@ -145,19 +172,9 @@ impl Drop for Index {
 pub(crate) struct Reader(Arc<sled::Db>);
 
 impl Reader {
-    /// Whether the index has this pack's keys.
-    pub fn covers(&self, id: PackId) -> bool {
-        self.0.contains_key(row(LIST_ROW, id)).unwrap_or(false)
-    }
-
-    pub fn packs_with(&self, key: &Key) -> Vec<PackId> {
-        let rows = self
-            .0
-            .scan_prefix([KEY_ROW, &key.0].concat())
-            .keys()
-            .map_while(Result::ok);
-        rows.filter_map(|row| Some(PackId(u128::from_be_bytes(*row.last_chunk()?))))
-            .collect()
+    pub fn keys_of(&self, id: PackId) -> Option<Vec<ShortKey>> {
+        let keys = self.0.get(row(LIST_ROW, id)).ok()??;
+        Some(keys.as_chunks().0.to_vec())
     }
 
     pub fn last_use(&self, id: PackId) -> Option<u64> {
@@ -173,21 +190,13 @@ impl Reader {
                     if self.last_use(id) < Some(time) {
                         rows.insert(row(PACK_ROW, id), &time.to_be_bytes());
                     }
-                    if let Some(keys) = keys.filter(|_| !self.covers(id)) {
-                        keys.iter()
-                            .for_each(|key| rows.insert(key_row(&key.0, id), &[]));
-                        rows.insert(
-                            row(LIST_ROW, id),
-                            keys.iter().flat_map(|key| key.0).collect::<Vec<_>>(),
-                        );
+                    if let Some(keys) = keys {
+                        rows.insert(row(LIST_ROW, id), keys.as_flattened());
                     }
                 }
             }
             Batch::Forget(ids) => {
                 for id in ids {
-                    let keys = self.0.get(row(LIST_ROW, id))?.unwrap_or_default();
-                    keys.chunks(size_of::<Key>())
-                        .for_each(|key| rows.remove(key_row(key, id)));
                     rows.remove(row(LIST_ROW, id));
                     rows.remove(row(PACK_ROW, id));
                 }
@@ -199,10 +208,6 @@ impl Reader {
 
 fn row(kind: &[u8], id: PackId) -> Vec<u8> {
     [kind, &id.0.to_be_bytes()].concat()
-}
-
-fn key_row(key: &[u8], id: PackId) -> Vec<u8> {
-    [KEY_ROW, key, &id.0.to_be_bytes()].concat()
 }
 
 /// Opens the index and writes batches to it until the cache is dropped.
@@ -260,7 +265,7 @@ pub(crate) fn size(dir: &Path) -> u64 {
 }
 
 fn digest(dir: &Path) -> io::Result<blake3::Hash> {
-    let mut hasher = blake3::Hasher::new();
+    let mut hasher = blake3::Hasher::new_derive_key(LAYOUT);
     for path in files_under(dir)
         .iter()
         .filter(|path| !path.ends_with(DIGEST_FILE))

@@ -1,9 +1,8 @@
 //! Brings the catalog up to date with the folder.
 //!
-//! Reading a few hundred records is quicker than opening sled, so the most recently used are read
-//! at once. In a large cache the rest stay on disk, and the index says which one holds a key.
+//! The index says which pack holds a key, and a pack's record is read when one of its keys is asked
+//! for. A record that the index lacks is read at once, which is also how a lost index is rebuilt.
 
-use std::cmp::Reverse;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fs, io};
@@ -14,17 +13,10 @@ use crate::folder::{Folder, file_len};
 use crate::record::{self, PackId, Record};
 use crate::{Key, unpoisoned};
 
-/// How many bytes of records are read without being asked for: several whole games' worth.
-const EAGER_BYTES: u64 = if cfg!(test) { 16 << 10 } else { 12 << 20 };
-
 #[derive(Default)]
 pub(crate) struct Loader {
     fresh: AtomicBool,
     loading: Mutex<()>,
-    /// Whether the catalog may have unread records.
-    has_unread: AtomicBool,
-    /// Whether the index is known to cover every unread record.
-    unread_are_indexed: AtomicBool,
     /// Whether the last listing showed files that a killed process may have left.
     pub saw_unfinished: AtomicBool,
 }
@@ -51,36 +43,16 @@ impl Store {
 
     /// Reads the unread record that holds `key`, if there is one.
     pub fn load_for(&self, key: &Key) {
-        if !self.loader.has_unread.load(Ordering::Acquire) {
-            return;
-        }
-        let _loading = unpoisoned(self.loader.loading.lock());
-        let Some(index) = self.index.reader() else {
-            return self.load_all();
-        };
-        if !self.loader.unread_are_indexed.swap(true, Ordering::AcqRel) {
-            let unread = self.catalog().ids_in(State::Unread);
-            unread
-                .into_iter()
-                .filter(|id| !index.covers(*id))
-                .for_each(|id| self.load(id));
-        }
-        for id in index.packs_with(key) {
-            if self
-                .catalog()
-                .packs
-                .get(&id)
-                .is_some_and(|pack| pack.state == State::Unread)
-            {
-                self.load(id);
-            }
+        // Each turn leaves one pack read or forgotten, so this ends.
+        let unread = || self.catalog().unread_with(key);
+        while let Some(id) = unread() {
+            self.load(id);
         }
     }
 
     pub fn load_all(&self) {
         let unread = self.catalog().ids_in(State::Unread);
         unread.into_iter().for_each(|id| self.load(id));
-        self.loader.has_unread.store(false, Ordering::Release);
     }
 
     fn follow_listing(&self, folder: &Folder) {
@@ -104,27 +76,20 @@ impl Store {
         drop(catalog);
         self.forget(&gone);
 
-        let mut new: Vec<_> = new
-            .into_iter()
-            .filter_map(|id| Some((id, unread_pack(folder, id)?)))
-            .collect();
-        new.sort_by_key(|(_, pack)| Reverse(pack.last_used));
-        let mut bytes = 0;
-        let mut eager = Vec::new();
-        for (id, pack) in new {
-            bytes += pack.record_len;
+        // An empty cache, or one that has not changed, need not wait for sled.
+        let index = (!new.is_empty()).then(|| self.index.reader()).flatten();
+        for id in new {
+            let Some(mut pack) = unread_pack(folder, id) else {
+                continue;
+            };
+            let listed = index.as_ref().and_then(|index| index.keys_of(id));
+            let indexed = listed.is_some();
+            (pack.indexed, pack.listed) = (indexed, listed.unwrap_or_default());
             self.catalog_mut().insert(id, pack);
-            if bytes <= EAGER_BYTES {
-                eager.push(id);
-            } else {
-                self.loader
-                    .unread_are_indexed
-                    .store(false, Ordering::Release);
-                self.loader.has_unread.store(true, Ordering::Release);
+            if !indexed {
+                self.load(id);
             }
         }
-        eager.sort();
-        eager.into_iter().for_each(|id| self.load(id));
     }
 
     fn load(&self, id: PackId) {
@@ -133,8 +98,8 @@ impl Store {
             .catalog()
             .packs
             .get(&id)
-            .map(|pack| (pack.record.pack_len, pack.last_used));
-        let Some((file_len, last_used)) = known else {
+            .map(|pack| (pack.record.pack_len, pack.last_used, pack.indexed));
+        let Some((file_len, last_used, indexed)) = known else {
             return;
         };
         match read_record(folder, id, file_len) {
@@ -142,6 +107,7 @@ impl Store {
                 let pack = Pack {
                     record,
                     record_len,
+                    indexed,
                     ..Pack::new(Place::Folder, State::Sealed, last_used)
                 };
                 self.catalog_mut().insert(id, pack);

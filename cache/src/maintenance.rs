@@ -14,12 +14,18 @@ use crate::cache::Store;
 use crate::catalog::{Catalog, Pack, Place, State};
 use crate::evict::{Limits, MAX_SMALL_PACKS};
 use crate::folder::{self, Access, Folder, file_len};
+use crate::index::Patience;
 use crate::load::read_record;
 use crate::record::{self, PackId};
 use crate::{Blob, Options, index};
 
 /// How long a clean-up waits for running cooks.
 const LOCK_PATIENCE: Duration = Duration::from_secs(60);
+/// Nobody waits on a clean-up as on a cook, and it should not miss what the index knows.
+pub(crate) const PATIENCE: Patience = Patience {
+    open: Duration::from_secs(20),
+    close: Duration::from_secs(20),
+};
 
 /// What a cache holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -88,7 +94,7 @@ pub fn verify(dir: &Path) -> io::Result<Verified> {
     let Some((folder, _lock)) = lock(dir)? else {
         return Ok(verified);
     };
-    let store = Store::new(Some(folder.clone()), Options::default());
+    let store = Store::new(Some(folder.clone()), Options::default(), PATIENCE);
     for id in folder.list().records {
         match check_pack(&store, &folder, id) {
             Ok(blobs) => verified.blobs += blobs,
@@ -114,7 +120,7 @@ pub fn gc(dir: &Path, max_bytes: u64) -> io::Result<Removed> {
         return Ok(Removed::default());
     };
     let before = contents(&folder);
-    let store = Store::new(Some(folder.clone()), Options::default());
+    let store = Store::new(Some(folder.clone()), Options::default(), PATIENCE);
     store.index.start();
     store.refresh();
     store.load_all();

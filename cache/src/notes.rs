@@ -28,10 +28,8 @@ impl Notes {
     pub fn save(&self, folder: &Folder) -> io::Result<()> {
         let mut unsaved = unpoisoned(self.0.lock());
         while let Some(note) = unsaved.first_entry() {
-            let path = path(folder, note.key());
-            // Renaming over a file makes ext4 write the new one out at once, which takes long.
-            let _ = fs::remove_file(&path);
-            folder.write(&path, &record::with_digest(note.get().clone()))?;
+            let bytes = record::with_digest(note.get().clone());
+            vxcook_output::replace(&path(folder, note.key()), &bytes)?;
             note.remove();
         }
         Ok(())

@@ -92,7 +92,7 @@ impl Store {
             .get(&id)
             .map(|pack| record::encode(&pack.record));
         let Some(bytes) = bytes else { return Ok(()) };
-        folder.write(&folder.record(id), &bytes)?;
+        vxcook_output::replace(&folder.record(id), &bytes)?;
         if let Some(pack) = self.catalog_mut().packs.get_mut(&id) {
             pack.state = State::Sealed;
             pack.record_len = bytes.len() as u64;

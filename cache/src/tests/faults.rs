@@ -58,15 +58,12 @@ fn a_damaged_index_is_rebuilt() {
     assert!(crate::index::is_sound(&folder.index()));
     fs::write(folder.index().join("db"), [0xff; 5000]).unwrap();
     assert_eq!(cook(&open(dir.path()), 0..30), 0);
+    let cache = open(dir.path());
+    let index = cache.store.index.reader().unwrap();
+    let listed = |id| index.keys_of(id).unwrap().len();
     assert_eq!(
-        open(dir.path())
-            .store
-            .index
-            .reader()
-            .unwrap()
-            .packs_with(&key(7))
-            .len(),
-        1
+        folder.list().records.into_iter().map(listed).sum::<usize>(),
+        30
     );
 }
 
@@ -118,13 +115,7 @@ fn cooks_and_clean_ups_overlap() {
         for seed in 0..3 {
             scope.spawn(move || {
                 let mut random = fastrand::Rng::with_seed(seed);
-                let cache = Cache::open(
-                    dir,
-                    Options {
-                        max_bytes: 60_000,
-                        ..Options::default()
-                    },
-                );
+                let cache = capped(dir, 60_000);
                 for _ in 0..30 {
                     let first = random.u64(..100);
                     cook(&cache, first..first + 20);

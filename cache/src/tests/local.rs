@@ -9,16 +9,6 @@ use crate::evict::MAX_SMALL_PACKS;
 use crate::folder::{Folder, files_under};
 use crate::{Damaged, maintenance};
 
-fn capped(dir: &Path, max_bytes: u64) -> Cache {
-    Cache::open(
-        dir,
-        Options {
-            max_bytes,
-            ..Options::default()
-        },
-    )
-}
-
 #[test]
 fn a_second_cache_reuses_the_first_ones_work() {
     let dir = tempdir().unwrap();
@@ -56,8 +46,9 @@ fn the_index_finds_keys_in_records_that_were_not_read() {
             .len()
     };
     assert!(!has(&cache, 5000));
-    let before = unread();
-    assert!(before > 80, "a miss read records: {before} of 100 are left");
+    assert_eq!(unread(), 100, "a miss read records");
+    assert!(has(&cache, 500));
+    assert_eq!(unread(), 99);
     assert!((0..1000).all(|action| has(&cache, action)));
     assert_eq!(unread(), 0);
 }
@@ -132,6 +123,17 @@ fn small_packs_do_not_pile_up() {
         assert!(cache.store.catalog().packs.len() <= MAX_SMALL_PACKS + 3)
     });
     assert!(maintenance::info(dir.path()).packs <= MAX_SMALL_PACKS + 3);
+}
+
+#[test]
+fn small_packs_are_counted_without_reading_their_records() {
+    let dir = tempdir().unwrap();
+    let cache = open(dir.path());
+    let edit = |cache: &Cache, action| cook(cache, action..action + 1);
+    (0..=MAX_SMALL_PACKS as u64).for_each(|action| _ = edit(&cache, action));
+    drop(cache);
+    edit(&open(dir.path()), 9999);
+    assert!(maintenance::info(dir.path()).packs < MAX_SMALL_PACKS);
 }
 
 #[test]

@@ -11,7 +11,16 @@ use crate::{Cache, Key, Options};
 const ACTIONS_PER_GROUP: u64 = 10;
 
 pub(crate) fn open(dir: &Path) -> Cache {
-    Cache::open(dir, Options::default())
+    capped(dir, crate::DEFAULT_MAX_BYTES)
+}
+
+/// A cache that waits for sled however busy the machine is.
+fn capped(dir: &Path, max_bytes: u64) -> Cache {
+    let options = Options {
+        max_bytes,
+        ..Options::default()
+    };
+    Cache::new(Some(dir), options, crate::maintenance::PATIENCE)
 }
 
 pub(crate) fn key(action: u64) -> Key {
