@@ -16,7 +16,7 @@ pub struct Args {
 
 /// Runs the chore.
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let (vxcook, out) = (checkout::vxcook_binary()?, checkout::root().join(OUT));
+    let (vxcook, out) = (checkout::whole_vxcook()?, checkout::root().join(OUT));
     let run = Run::new(&vxcook, &out)?;
     let made = run.replay(&run.cook(&[])?)?;
     eprintln!("the pak, pictures and sound are in {OUT}");

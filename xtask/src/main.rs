@@ -1,4 +1,4 @@
-//! `cargo xtask`: the repository's chores, and every `vxcook` command built optimised.
+//! The repository's chores, which `cargo xtask` builds and starts through `launcher/`.
 
 mod bench;
 mod checkout;
@@ -7,8 +7,8 @@ mod dist;
 mod goldens;
 mod ppsspp;
 mod psp;
+mod semver;
 
-use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 
 use clap::Parser;
@@ -34,8 +34,8 @@ enum Chore {
     Dist,
     /// Run every check that a change must pass, installing what they need
     Ci,
-    #[command(external_subcommand)]
-    Vxcook(Vec<OsString>),
+    /// Check that every released Rust item still compiles for its users
+    Semver(semver::Args),
 }
 
 fn main() -> ExitCode {
@@ -48,7 +48,7 @@ fn main() -> ExitCode {
         Chore::Ppsspp(args) => ppsspp::run(args).map(|()| ExitCode::SUCCESS),
         Chore::Dist => dist::run().map(|()| ExitCode::SUCCESS),
         Chore::Ci => exit_code(Command::new("bash").arg(checkout::root().join(".ci/run"))),
-        Chore::Vxcook(args) => forward(&args),
+        Chore::Semver(args) => semver::run(args).map(|()| ExitCode::SUCCESS),
     };
     done.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
@@ -56,19 +56,19 @@ fn main() -> ExitCode {
     })
 }
 
-/// Runs `vxcook` and passes its exit status on.
-fn forward(args: &[OsString]) -> anyhow::Result<ExitCode> {
-    let args = args.strip_prefix(&["vxcook".into()]).unwrap_or(args);
-    let mut vxcook = if args.iter().any(|word| word == "init") {
-        Command::new(checkout::vxcook_binary_with_current_demo()?)
-    } else {
-        checkout::vxcook()?
-    };
-    exit_code(vxcook.args(args))
+fn exit_code(command: &mut Command) -> anyhow::Result<ExitCode> {
+    Ok(xtask_launcher::exit_code(command)?)
 }
 
-fn exit_code(command: &mut Command) -> anyhow::Result<ExitCode> {
-    let status = command.status()?;
-    let code = status.code().and_then(|code| u8::try_from(code).ok());
-    Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_launcher_knows_every_chore() {
+        let command = super::Chore::command();
+        let mut chores: Vec<_> = command.get_subcommands().map(|it| it.get_name()).collect();
+        chores.sort_unstable();
+        assert_eq!(chores, xtask_launcher::CHORES);
+    }
 }

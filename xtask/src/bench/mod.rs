@@ -52,7 +52,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let scratch = tempfile::Builder::new()
         .prefix("bench-")
         .tempdir_in(scratch)?;
-    let world = World::create(checkout::vxcook_binary()?, scratch.path().join("world"))?;
+    let world = World::create(checkout::whole_vxcook()?, scratch.path().join("world"))?;
     let mut bench = Bench {
         args,
         world,

@@ -24,7 +24,7 @@ const COMPLETIONS: [(&str, &str); 4] = [
 /// Runs the chore.
 pub fn run() -> anyhow::Result<()> {
     let root = checkout::root();
-    let binary = checkout::vxcook_binary_with_current_demo()?;
+    let binary = checkout::whole_vxcook()?;
     let eboot = psp::eboot()?;
     let made = tempfile::tempdir()?;
     write_completions(&binary, &made.path().join("completions"))?;

@@ -40,13 +40,7 @@ impl Frame {
 
     /// Writes it as a PNG.
     pub fn save(&self, path: &Path) -> anyhow::Result<()> {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, WIDTH as u32, HEIGHT as u32);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_compression(png::Compression::Fast);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(self.0.as_flattened())?;
-        writer.finish()?;
+        let bytes = vxcook_output::encode_png(WIDTH, &self.0, None);
         fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
     }
 

@@ -76,7 +76,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     checks.retain(|check| check.name().contains(&args.only));
     ensure!(!checks.is_empty(), "there is no such check");
 
-    let (eboot, vxcook) = (crate::psp::eboot()?, checkout::vxcook_binary()?);
+    let (eboot, vxcook) = (crate::psp::eboot()?, checkout::whole_vxcook()?);
     let pak = args.pak.map_or_else(|| cook_demo(&vxcook, &out), Ok)?;
     let mut rig = Rig {
         emulator: Emulator::start(&browser, &out)?,

@@ -53,11 +53,10 @@ pub fn command(args: Args) -> anyhow::Result<Command> {
         .iter()
         .filter_map(|it| it.to_str())
         .any(|word| matches!(word.split('=').next(), Some("-h" | "--help" | "--eboot")));
-    let mut command = checkout::vxcook()?;
+    let mut command = checkout::vxcook(&[vec!["psp".into()], args.rest].concat())?;
     if !needs_none {
         command.env("VXCOOK_EBOOT", eboot()?);
     }
-    command.arg("psp").args(args.rest);
     Ok(command)
 }
 
