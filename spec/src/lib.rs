@@ -5,10 +5,12 @@
 
 extern crate alloc;
 
+mod compat;
 mod generated;
 pub mod pak;
 
-// The `pak` module above takes the place of the generated one, and passes its constants on.
+// `pak` and `camera` take the place of the generated modules, and pass their constants on.
+pub use compat::camera;
 pub use generated::constants::*;
 pub use generated::ops::{Op, SIGNATURES};
 pub use generated::tables::{CLASS_HEIGHTS, Quality, RIGS};

@@ -4,7 +4,7 @@
 
 use alloc::vec::Vec;
 
-use vxcook_spec::camera::{PITCH_DEGREES, REST_RUNG};
+use vxcook_spec::camera::{PITCH_DEGREES, REST_PITCH};
 use vxcook_spec::pak::{Map, Page};
 use vxcook_spec::{BLOCK_PX, CELL_PX, Quality};
 
@@ -33,7 +33,7 @@ pub fn resident_bytes(maps: &[Map<'_>], pages: &[Page], meta_flags: u32) -> u64 
 /// The current map comes first and is `size` pixels large. Each map has its offset in pixels.
 pub fn worst_view(maps: &[(Map<'_>, [i32; 2])], size: [i32; 2], meta_flags: u32) -> WorstView {
     let loads = loads(maps, Detail::new(Quality::Psp, meta_flags));
-    let camera = |x: i32, y: i32| Camera::field(x as f32, y as f32, PITCH_DEGREES[REST_RUNG]);
+    let camera = |x: i32, y: i32| Camera::field(x as f32, y as f32, PITCH_DEGREES[REST_PITCH]);
     let places = |len: i32| (CELL_PX / 2..len).step_by(BLOCK_PX as usize);
     let mut worst = WorstView::default();
     let mut in_row = Vec::new();

@@ -25,7 +25,7 @@ pub struct Camera {
     /// From the eye to what it looks at.
     distance: f32,
     /// Half a screen is one over this wide, and high, at a distance of one.
-    magnification: [f32; 2],
+    focal_lengths: [f32; 2],
     /// The point that the draw distance is measured from, if there is a limit.
     centre: Option<Vec3>,
     /// Whether this is the view that ground bakes are made for.
@@ -46,16 +46,16 @@ impl Camera {
     /// The field camera, over the ground at `x`, `z` and `pitch` degrees from straight down.
     pub fn field(x: f32, z: f32, pitch: f32) -> Self {
         let centre = Vec3::new(x, 0.0, z);
-        let magnification = 2.0 * camera::DISTANCE / VIEW_HEIGHT as f32;
+        let focal_lengths = 2.0 * camera::DISTANCE / VIEW_HEIGHT as f32;
         Self {
             centre: Some(centre),
-            at_rest: pitch == camera::PITCH_DEGREES[camera::REST_RUNG],
+            at_rest: pitch == camera::PITCH_DEGREES[camera::REST_PITCH],
             ..Self::looking(
                 centre,
                 southward(pitch),
                 EAST,
                 camera::DISTANCE,
-                magnification,
+                focal_lengths,
             )
         }
     }
@@ -63,7 +63,7 @@ impl Camera {
     /// A camera that fits all of `bounds` in a picture `aspect` times as wide as high.
     pub fn overview(bounds: Bounds, pitch: f32, aspect: f32) -> Self {
         let placed = |distance| Self {
-            magnification: [OVERVIEW_MAGNIFICATION / aspect, OVERVIEW_MAGNIFICATION],
+            focal_lengths: [OVERVIEW_MAGNIFICATION / aspect, OVERVIEW_MAGNIFICATION],
             ..Self::looking(bounds.centre(), southward(pitch), EAST, distance, 0.0)
         };
         // Each side of the view closes in by one pixel for each pixel that the eye backs away.
@@ -104,23 +104,23 @@ impl Camera {
         let (back, distance) = ((eye - look).unit(), (eye - look).length());
         // The more of the gap between the cards that shows, the more the frame must hold.
         let gap = (battle::GAP_CELLS * CELL_PX) as f32 * Vec3 { z: 0.0, ..back }.length();
-        let magnification = 2.0 * distance * zoom / (rig.frame_height + gap);
+        let focal_lengths = 2.0 * distance * zoom / (rig.frame_height + gap);
         let right = UP.cross(back).unit();
         Self {
             centre: Some(centre),
             card_across: Vec3::new(cosf(orbit), 0.0, -sinf(orbit)),
-            ..Self::looking(middle + look, back, right, distance, magnification)
+            ..Self::looking(middle + look, back, right, distance, focal_lengths)
         }
     }
 
-    fn looking(focus: Vec3, back: Vec3, right: Vec3, distance: f32, magnification: f32) -> Self {
+    fn looking(focus: Vec3, back: Vec3, right: Vec3, distance: f32, focal_lengths: f32) -> Self {
         Self {
             eye: focus + back * distance,
             right,
             up: back.cross(right),
             forward: back * -1.0,
             distance,
-            magnification: [magnification / SCREEN_ASPECT, magnification],
+            focal_lengths: [focal_lengths / SCREEN_ASPECT, focal_lengths],
             centre: None,
             at_rest: false,
             card_across: EAST,
@@ -149,8 +149,8 @@ impl Camera {
     pub fn projection(&self, depth_bias: f32) -> Matrix {
         let (near, far) = self.depth_range();
         [
-            [self.magnification[0], 0.0, 0.0, 0.0],
-            [0.0, self.magnification[1], 0.0, 0.0],
+            [self.focal_lengths[0], 0.0, 0.0, 0.0],
+            [0.0, self.focal_lengths[1], 0.0, 0.0],
             [0.0, 0.0, (far + near) / (near - far) - depth_bias, -1.0],
             [0.0, 0.0, 2.0 * far * near / (near - far), 0.0],
         ]
@@ -173,8 +173,8 @@ impl Camera {
     }
 
     fn side_normals(&self) -> [Vec3; 4] {
-        let across = self.right * self.magnification[0];
-        let above = self.up * self.magnification[1];
+        let across = self.right * self.focal_lengths[0];
+        let above = self.up * self.focal_lengths[1];
         [
             self.forward + across,
             self.forward - across,
@@ -242,7 +242,7 @@ impl Camera {
     /// The row of the screen that the horizon is on, or 0 if it is above the screen.
     pub(crate) fn horizon_row(&self) -> i32 {
         let (sin, cos) = self.lean();
-        let above_middle = self.magnification[1] * cos / sin.max(f32::EPSILON);
+        let above_middle = self.focal_lengths[1] * cos / sin.max(f32::EPSILON);
         (((0.5 - above_middle * 0.5) * SCREEN_HEIGHT as f32) as i32).clamp(0, SCREEN_HEIGHT)
     }
 }

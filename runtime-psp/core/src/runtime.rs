@@ -8,7 +8,7 @@ use vxcook_spec::{Op, Quality};
 use crate::Surface;
 use crate::camera::Camera;
 use crate::detail::Detail;
-use crate::draw::{DrawList, Item, Sketch};
+use crate::draw::{DrawList, Item, PendingFrame};
 use crate::scene::Scene;
 use crate::stream::Stream;
 
@@ -134,11 +134,11 @@ impl<S: Source> Runtime<S> {
             return Ok(None);
         };
         self.op(op);
-        let stage = &self.scene.stage;
+        let state = &self.scene.state;
         Ok(match op {
             Op::Gamedata => Some(self.read(|pak| pak.section(Section::Game))?),
             Op::Audiodata => Some(self.read(|pak| pak.section(Section::Audio))?),
-            Op::Stats => Some([stage.tick, stage.ops].map(u32::to_le_bytes).concat()),
+            Op::Stats => Some([state.tick, state.ops].map(u32::to_le_bytes).concat()),
             _ => None,
         })
     }
@@ -172,14 +172,15 @@ impl<S: Source> Runtime<S> {
 
     /// The scene as another camera sees it.
     pub fn frame_from(&mut self, camera: Camera) -> Result<DrawList<'_>, Error> {
-        let sketch = self.retrying(|this| {
+        let pending = self.retrying(|this| {
             this.follow();
-            let sketch = Sketch::new(&this.scene.stage, &this.directory, &this.stream, camera);
+            let pending =
+                PendingFrame::new(&this.scene.state, &this.directory, &this.stream, camera);
             this.stream
-                .load(&mut this.source, &this.directory, sketch.needs())?;
-            Ok(sketch)
+                .load(&mut this.source, &this.directory, pending.needs())?;
+            Ok(pending)
         })?;
-        let list = sketch.finish(&self.scene.stage, &self.directory, &self.stream);
+        let list = pending.finish(&self.scene.state, &self.directory, &self.stream);
         let triangles = list.items.iter().map(|item| match item {
             Item::Mesh(mesh) => mesh.indices.len() as u32 / 3,
             _ => 0,
@@ -195,12 +196,12 @@ impl<S: Source> Runtime<S> {
     pub fn read_ahead(&mut self, budget: usize) -> Result<usize, Error> {
         self.retrying(|this| {
             this.follow();
-            let stage = &this.scene.stage;
-            let shown = stage
+            let state = &this.scene.state;
+            let shown = state
                 .maps
                 .iter()
                 .flatten()
-                .map(|it| (it.id, Some(stage.centre - it.offset)));
+                .map(|it| (it.id, Some(state.centre - it.offset)));
             let all = shown.chain(this.expected.iter().map(|&id| (id, None)));
             let maps: Vec<_> = all
                 .filter_map(|(id, centre)| Some((this.directory.map(id)?, centre)))
@@ -211,7 +212,7 @@ impl<S: Source> Runtime<S> {
     }
 
     fn follow(&mut self) {
-        let shown = self.scene.stage.maps.iter().flatten().map(|map| map.id);
+        let shown = self.scene.state.maps.iter().flatten().map(|map| map.id);
         let maps: Vec<_> = shown.chain(self.expected.iter().copied()).collect();
         let detail = Detail::new(self.scene.quality(), self.directory.meta().flags);
         self.stream.follow(&self.directory, detail, &maps);

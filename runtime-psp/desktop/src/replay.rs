@@ -1,7 +1,6 @@
 //! Plays a tape into a trace, and a trace into frames and sound.
 
-use vxcook_core::guest::{Cue, Guest, Tape, TapeError};
-use vxcook_core::{Error, Runtime, Source, Surface};
+use vxcook_core::{Cue, Error, Guest, Runtime, Source, Surface, Tape, TapeError};
 use vxcook_spec::{Op, TICK_HZ};
 
 use crate::{Picture, Renderer, Step, Trace};
@@ -67,7 +66,7 @@ pub enum RecordError {
 }
 
 /// Has a guest play a tape, and writes down its buttons, ops and marks.
-pub fn record(mut tape: Tape, mut guest: Guest) -> Result<Trace, RecordError> {
+pub fn record(mut tape: Tape, mut guest: impl Guest) -> Result<Trace, RecordError> {
     let mut trace = Trace::default();
     loop {
         // A tick's buttons come before its ops in a trace, but are known only after them.

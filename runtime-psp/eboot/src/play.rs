@@ -25,7 +25,7 @@ const WAKE_MILLISECONDS: u32 = 200;
 pub fn run(session: &mut Session, graphics: &mut Graphics) -> ! {
     pad::start();
     let mut speaker = Speaker::start();
-    let mut diary = Diary::default();
+    let mut reporter = Reporter::default();
     let mut clock = system::refreshes().wrapping_sub(1);
     // It keeps looking after a watcher has left, since another may follow.
     let watches = session.launch.watch;
@@ -47,7 +47,7 @@ pub fn run(session: &mut Session, graphics: &mut Graphics) -> ! {
         }
 
         for buttons in pad::last(now.wrapping_sub(clock).max(1) as usize) {
-            diary.pad(buttons);
+            reporter.pad(buttons);
             tick(session, buttons);
         }
         clock = now;
@@ -68,7 +68,7 @@ pub fn run(session: &mut Session, graphics: &mut Graphics) -> ! {
         };
         graphics.wait();
         if report::is_wanted() {
-            diary.update(session, graphics, &speaker);
+            reporter.update(session, graphics, &speaker);
         }
         while system::refreshes().wrapping_sub(now) < REFRESHES_PER_FRAME - 1 {
             graphics.wait_for_refresh();
@@ -97,7 +97,7 @@ fn wake(session: &mut Session) {
 
 /// What the report has said so far.
 #[derive(Default)]
-struct Diary {
+struct Reporter {
     generation: Option<u32>,
     held: u8,
     place: String,
@@ -106,7 +106,7 @@ struct Diary {
     frames: u32,
 }
 
-impl Diary {
+impl Reporter {
     fn pad(&mut self, held: u8) {
         if core::mem::replace(&mut self.held, held) != held {
             report::line(format_args!("pad {held}"));
@@ -114,7 +114,7 @@ impl Diary {
     }
 
     fn update(&mut self, session: &Session, graphics: &Graphics, speaker: &Speaker) {
-        let (map, [x, y]) = session.guest.position();
+        let (map, [x, y]) = session.guest.place().unwrap_or_default();
         let place = format!("at {map} {x} {y}");
         if place != self.place {
             report::line(format_args!("{place}"));

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use vxcook_core::guest::{Cue, Tape};
+use vxcook_core::{Cue, Tape};
 use vxcook_spec::TICK_HZ;
 
 use crate::files::{self, File};
@@ -35,7 +35,7 @@ fn play(name: &str, session: &mut Session, graphics: &mut Graphics) -> Result<u6
     let mut samples = Vec::with_capacity(TICK_SAMPLES * TICK_HZ as usize);
     let mut micros = 0;
     loop {
-        let cue = tape.advance(&mut session.guest, &mut session.runtime);
+        let cue = tape.advance(&mut *session.guest, &mut session.runtime);
         let cue = cue.map_err(|error| error.to_string())?;
         if cue == Cue::End || samples.len() == samples.capacity() {
             let bytes = bytemuck::cast_slice(&samples);

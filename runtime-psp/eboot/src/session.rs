@@ -1,14 +1,16 @@
 //! The guest and the runtime, kept on the same pak.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use core::fmt::Display;
 
 use vxcook_core::game::{self, Game};
-use vxcook_core::guest::Guest;
+use vxcook_core::playtest::Playtest;
 use vxcook_core::launch::Launch;
-use vxcook_core::{Error, Runtime};
+use vxcook_core::{Error, Guest, Runtime};
 use vxcook_spec::budget::ARENA_BYTES;
+use vxcook_spec::pak::Directory;
 
 use crate::files::{self, Pak};
 use crate::graphics::Graphics;
@@ -16,7 +18,7 @@ use crate::report;
 
 pub struct Session {
     pub launch: Launch,
-    pub guest: Guest,
+    pub guest: Box<dyn Guest>,
     pub runtime: Runtime<Pak>,
     /// The runtime's generation that the guest's data is from.
     generation: u32,
@@ -33,14 +35,14 @@ impl Session {
             // The arena comes first, while the heap is in one piece.
             let mut runtime = Runtime::open(open_pak(&launch)?, ARENA_BYTES)?;
             let game = Game::open(runtime.source())?;
-            Ok((Guest::new(game, launch.start.as_deref())?, runtime))
+            Ok((Playtest::new(game, launch.start.as_deref())?, runtime))
         };
         let (mut guest, runtime) = open().map_err(|error| about_pak(&launch, error))?;
         guest.show_message(launch.message.as_deref());
         Ok(Self {
             generation: runtime.counters().generation,
             launch,
-            guest,
+            guest: Box::new(guest),
             runtime,
         })
     }
@@ -94,11 +96,12 @@ impl Session {
     }
 
     fn load_pak(&mut self) -> Result<(), String> {
-        let mut load = || -> Result<_, game::Error> {
+        let mut load = || -> Result<_, Box<dyn core::error::Error>> {
             let mut pak = open_pak(&self.launch)?;
+            let directory = Directory::read(&mut pak)?;
             // That reads all that the runtime will, so the second step is as good as sure.
-            self.guest.swap(Game::open(&mut pak)?)?;
-            Ok(self.runtime.replace_source(pak)?)
+            self.guest.swap_pak(&directory, &mut pak)?;
+            Ok(self.runtime.replace_source_with(directory, pak)?)
         };
         load().map_err(|error| about_pak(&self.launch, error))?;
         self.generation = self.runtime.counters().generation;

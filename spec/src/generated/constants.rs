@@ -104,8 +104,8 @@ pub mod animation {
 pub mod camera {
     /// The pitch ladder, from straight down.
     pub const PITCH_DEGREES: [f32; 5] = [0.0, 15.0, 35.0, 50.0, 75.0];
-    /// The pitch of ordinary play. Ground bakes are made for it and drawn only at it.
-    pub const REST_RUNG: usize = 2;
+    /// The pitch level of ordinary play. Ground bakes are made for it and drawn only at it.
+    pub const REST_PITCH: usize = 2;
     /// Ticks that a change of pitch eases over.
     pub const TWEEN_TICKS: u32 = 15;
     /// From the eye to the view's centre.

@@ -22,7 +22,7 @@ pub enum Op<'a> {
     MapHide { slot: i32 },
     /// Moves the view's centre, in sixteenths of a pixel.
     Cam { x: i32, y: i32 },
-    /// Eases to a rung of the pitch ladder: 0, 15, 35, 50 or 75 degrees.
+    /// Eases to a level of the pitch ladder: 0, 15, 35, 50 or 75 degrees.
     Pitch { rung: i32 },
     /// Multiplies the sky and every palette but the UI's.
     Tint { color: i32 },

@@ -5,7 +5,8 @@ use std::ops::Range;
 use vxcook_core::Runtime;
 use vxcook_core::Surface;
 use vxcook_core::game::Game;
-use vxcook_core::guest::{Cue, Guest, Tape};
+use vxcook_core::playtest::Playtest;
+use vxcook_core::{Cue, Tape};
 use vxcook_desktop::{Renderer, Step, Trace};
 use vxcook_spec::pak::{Directory, Pak, Section};
 
@@ -103,8 +104,8 @@ fn game_section() -> Range<usize> {
     span.offset as usize..(span.offset + span.len) as usize
 }
 
-fn guest(mut pak: &[u8]) -> Option<Guest> {
-    Guest::new(Game::open(&mut pak).ok()?, None).ok()
+fn guest(mut pak: &[u8]) -> Option<Playtest> {
+    Playtest::new(Game::open(&mut pak).ok()?, None).ok()
 }
 
 fn plays(pak: &[u8], tape: &str) -> bool {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use vxcook_spec::pak::{UV_ONE, Vertex};
 use vxcook_spec::{CELL_PX, battle, emote, entity};
 
-use super::sketch::{Finish, Paint, Stroke, Subject};
+use super::pending::{FrameInputs, PaletteEffect, PendingItem, PendingTexture};
 use crate::math::Vec3;
 use crate::scene::Entity;
 
@@ -15,7 +15,7 @@ const WHITE: u32 = 0xffff_ffff;
 /// Texels of a page that stand somewhere.
 #[derive(Clone, Copy)]
 struct Standee {
-    paint: Paint,
+    texture: PendingTexture,
     feet: Vec3,
     /// The first row of texels.
     top: u16,
@@ -24,33 +24,33 @@ struct Standee {
     mirrored: bool,
 }
 
-pub(super) fn sketch(subject: &Subject<'_>, strokes: &mut Vec<Stroke>) {
-    let stage = subject.stage;
-    let entities = || stage.entities.iter().flatten();
+pub(super) fn add_items(inputs: &FrameInputs<'_>, items: &mut Vec<PendingItem>) {
+    let state = inputs.state;
+    let entities = || state.entities.iter().flatten();
     let fighters = || {
-        let cards = stage.arena.iter().flat_map(|arena| arena.cards).flatten();
-        cards.filter_map(|(page, feet)| picture(subject, page, stage.origin() + feet))
+        let cards = state.arena.iter().flat_map(|arena| arena.cards).flatten();
+        cards.filter_map(|(page, feet)| picture(inputs, page, state.origin() + feet))
     };
 
-    strokes.extend(entities().map(|it| shadow(subject, it.feet, CARD_PX, entity::SHADOW_COLOR)));
-    strokes.extend(fighters().map(|it| shadow(subject, it.feet, it.size[0], battle::SHADOW_COLOR)));
+    items.extend(entities().map(|it| shadow(inputs, it.feet, CARD_PX, entity::SHADOW_COLOR)));
+    items.extend(fighters().map(|it| shadow(inputs, it.feet, it.size[0], battle::SHADOW_COLOR)));
     let ghosts = entities().filter(|it| it.flags & entity::GHOST != 0);
-    for mut ghost in ghosts.filter_map(|it| sprite(subject, it)) {
-        ghost.paint.finish = Finish::Silhouette;
-        strokes.push(card(subject, ghost));
+    for mut ghost in ghosts.filter_map(|it| sprite(inputs, it)) {
+        ghost.texture.effect = PaletteEffect::Silhouette;
+        items.push(card(inputs, ghost));
     }
-    for (entity, &kind) in stage.entities.iter().zip(&stage.emotes) {
-        if let Some(standee) = entity.and_then(|it| sprite(subject, &it)) {
-            strokes.push(card(subject, standee));
-            strokes.extend(bubble(subject, standee.feet, kind).map(|it| card(subject, it)));
+    for (entity, &kind) in state.entities.iter().zip(&state.emotes) {
+        if let Some(standee) = entity.and_then(|it| sprite(inputs, &it)) {
+            items.push(card(inputs, standee));
+            items.extend(bubble(inputs, standee.feet, kind).map(|it| card(inputs, it)));
         }
     }
-    strokes.extend(fighters().map(|it| card(subject, it)));
+    items.extend(fighters().map(|it| card(inputs, it)));
 }
 
 /// One frame of a sheet. Frames lie one below another, and their numbers wrap.
-fn sprite(subject: &Subject<'_>, entity: &Entity) -> Option<Standee> {
-    let whole = picture(subject, entity.sheet, entity.feet)?;
+fn sprite(inputs: &FrameInputs<'_>, entity: &Entity) -> Option<Standee> {
+    let whole = picture(inputs, entity.sheet, entity.feet)?;
     let frames = i32::from(whole.size[1] / CARD_PX).max(1);
     Some(Standee {
         top: entity.frame.rem_euclid(frames) as u16 * CARD_PX,
@@ -60,14 +60,14 @@ fn sprite(subject: &Subject<'_>, entity: &Entity) -> Option<Standee> {
     })
 }
 
-fn bubble(subject: &Subject<'_>, feet: Vec3, kind: i32) -> Option<Standee> {
+fn bubble(inputs: &FrameInputs<'_>, feet: Vec3, kind: i32) -> Option<Standee> {
     if !(emote::SHOCK..=emote::HAPPY).contains(&kind) {
         return None;
     }
-    let sheet = subject.directory.meta().emote_page as i32;
+    let sheet = inputs.directory.meta().emote_page as i32;
     let feet = feet + Vec3::new(0.0, emote::LIFT, 0.0);
     sprite(
-        subject,
+        inputs,
         &Entity {
             sheet,
             frame: kind - emote::SHOCK,
@@ -77,26 +77,26 @@ fn bubble(subject: &Subject<'_>, feet: Vec3, kind: i32) -> Option<Standee> {
     )
 }
 
-fn picture(subject: &Subject<'_>, page: i32, feet: Vec3) -> Option<Standee> {
-    let paint = subject.paint(subject.page(page)?, 0, None);
+fn picture(inputs: &FrameInputs<'_>, page: i32, feet: Vec3) -> Option<Standee> {
+    let texture = inputs.texture(inputs.page(page)?, 0, None);
     Some(Standee {
-        paint,
+        texture,
         feet,
         top: 0,
-        size: paint.size,
+        size: texture.size,
         mirrored: false,
     })
 }
 
-fn card(subject: &Subject<'_>, standee: Standee) -> Stroke {
+fn card(inputs: &FrameInputs<'_>, standee: Standee) -> PendingItem {
     let Standee {
-        paint,
+        texture,
         feet,
         top,
         size: [width, height],
         mirrored,
     } = standee;
-    let camera = subject.camera;
+    let camera = inputs.camera;
     let fraction =
         |texels: u16, of: u16| (u32::from(texels) * UV_ONE / u32::from(of)).min(UV_ONE - 1) as u16;
     let corner = |right: bool, raised: bool| {
@@ -105,7 +105,7 @@ fn card(subject: &Subject<'_>, standee: Standee) -> Stroke {
         let u = if right == mirrored { 0 } else { width };
         let v = if raised { top } else { top + height };
         Vertex {
-            uv: [fraction(u, paint.size[0]), fraction(v, paint.size[1])],
+            uv: [fraction(u, texture.size[0]), fraction(v, texture.size[1])],
             color: WHITE,
             position: camera.pulled(
                 feet + camera.card_footing().0 * across + rise,
@@ -120,11 +120,11 @@ fn card(subject: &Subject<'_>, standee: Standee) -> Stroke {
         corner(true, true),
         corner(false, true),
     ];
-    Stroke::Card { vertices, paint }
+    PendingItem::Card { vertices, texture }
 }
 
-fn shadow(subject: &Subject<'_>, feet: Vec3, width: u16, color: u32) -> Stroke {
-    let (along, behind) = subject.camera.card_footing();
+fn shadow(inputs: &FrameInputs<'_>, feet: Vec3, width: u16, color: u32) -> PendingItem {
+    let (along, behind) = inputs.camera.card_footing();
     let across = f32::from(width) * entity::SHADOW_HALF_WIDTH;
     let deep = f32::from(width) * entity::SHADOW_HALF_DEPTH;
     let corners = [
@@ -134,5 +134,5 @@ fn shadow(subject: &Subject<'_>, feet: Vec3, width: u16, color: u32) -> Stroke {
         (-across, deep),
     ]
     .map(|(x, z)| feet + Vec3::new(0.0, entity::SHADOW_LIFT, 0.0) + along * x - behind * z);
-    Stroke::Shadow { corners, color }
+    PendingItem::Shadow { corners, color }
 }

@@ -6,8 +6,8 @@
 
 mod cards;
 mod font;
+mod pending;
 mod screen;
-mod sketch;
 mod world;
 
 use alloc::vec::Vec;
@@ -15,8 +15,8 @@ use alloc::vec::Vec;
 use vxcook_spec::pak::{PALETTE_COLORS, Vertex};
 use vxcook_spec::sky;
 
+pub(crate) use self::pending::PendingFrame;
 pub use self::screen::label_rects;
-pub(crate) use self::sketch::Sketch;
 use crate::camera::Camera;
 use crate::math::Vec3;
 

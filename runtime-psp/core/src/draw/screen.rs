@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use vxcook_spec::pak::PageKind;
 use vxcook_spec::{SCREEN_HEIGHT, SCREEN_WIDTH, TILE_PX, overlay, ui};
 
-use super::sketch::{Finish, Paint, Stroke, Subject};
+use super::pending::{FrameInputs, PaletteEffect, PendingItem, PendingTexture};
 use super::{Rect, font};
 use crate::scene::OverlayItem;
 
@@ -14,23 +14,23 @@ const TILE_SIDE: f32 = SCREEN_HEIGHT as f32 / ui::ROWS as f32;
 const LEFT_MARGIN: f32 = (SCREEN_WIDTH as f32 - TILE_SIDE * ui::COLUMNS as f32) / 2.0;
 const TILE_TEXELS: u16 = TILE_PX as u16;
 
-pub(super) fn sketch(subject: &Subject<'_>, strokes: &mut Vec<Stroke>) {
-    let page = subject.directory.first_page(PageKind::Ui);
-    if let Some(page) = page.and_then(|page| subject.page(page.into())) {
-        let paint = Paint {
-            finish: Finish::Plain,
-            ..subject.paint(page, 0, None)
+pub(super) fn add_items(inputs: &FrameInputs<'_>, items: &mut Vec<PendingItem>) {
+    let page = inputs.directory.first_page(PageKind::Ui);
+    if let Some(page) = page.and_then(|page| inputs.page(page.into())) {
+        let texture = PendingTexture {
+            effect: PaletteEffect::Plain,
+            ..inputs.texture(page, 0, None)
         };
-        grid(subject, paint, strokes);
-        live_text(subject, paint, strokes);
+        grid(inputs, texture, items);
+        live_text(inputs, texture, items);
     }
-    let limit = strokes.len() + overlay::MAX_RECTS;
-    for item in &subject.stage.overlay.items {
-        if strokes.len() >= limit {
+    let limit = items.len() + overlay::MAX_RECTS;
+    for item in &inputs.state.overlay.items {
+        if items.len() >= limit {
             break;
         }
         match item {
-            OverlayItem::Rect(rect) => strokes.push(Stroke::Rect(*rect)),
+            OverlayItem::Rect(rect) => items.push(PendingItem::Rect(*rect)),
             OverlayItem::Label {
                 at,
                 scale,
@@ -44,46 +44,46 @@ pub(super) fn sketch(subject: &Subject<'_>, strokes: &mut Vec<Stroke>) {
                     width,
                     height,
                 ];
-                strokes.extend(Rect::clipped(area, *color).map(Stroke::Rect));
+                items.extend(Rect::clipped(area, *color).map(PendingItem::Rect));
             }),
         }
     }
-    strokes.truncate(limit);
+    items.truncate(limit);
 }
 
-fn grid(subject: &Subject<'_>, paint: Paint, strokes: &mut Vec<Stroke>) {
-    for (y, row) in (0..).zip(&subject.stage.tiles.grid) {
+fn grid(inputs: &FrameInputs<'_>, texture: PendingTexture, items: &mut Vec<PendingItem>) {
+    for (y, row) in (0..).zip(&inputs.state.tiles.grid) {
         let set = (0..).zip(row).filter(|&(_, &number)| number != 0);
-        strokes.extend(set.filter_map(|(x, &number)| tile(paint, [x, y], number)));
+        items.extend(set.filter_map(|(x, &number)| tile(texture, [x, y], number)));
     }
 }
 
 /// A character without a glyph leaves a gap. Line breaks are not counted as revealed.
-fn live_text(subject: &Subject<'_>, paint: Paint, strokes: &mut Vec<Stroke>) {
-    let layer = &subject.stage.tiles;
+fn live_text(inputs: &FrameInputs<'_>, texture: PendingTexture, items: &mut Vec<PendingItem>) {
+    let layer = &inputs.state.tiles;
     let [left, top] = layer.text_cell;
     let lines = (0..).zip(layer.text.split('\n'));
     let characters =
         lines.flat_map(|(y, line)| (0..).zip(line.chars()).map(move |(x, it)| (x, y, it)));
-    strokes.extend(
+    items.extend(
         characters
             .take(layer.revealed)
             .filter_map(|(x, y, character)| {
                 let cell = [left.saturating_add(x), top.saturating_add(y)];
-                tile(paint, cell, subject.directory.glyph(character)?)
+                tile(texture, cell, inputs.directory.glyph(character)?)
             }),
     );
 }
 
-fn tile(paint: Paint, [x, y]: [i32; 2], number: u16) -> Option<Stroke> {
-    let [columns, rows] = paint.size.map(|texels| texels / TILE_TEXELS);
+fn tile(texture: PendingTexture, [x, y]: [i32; 2], number: u16) -> Option<PendingItem> {
+    let [columns, rows] = texture.size.map(|texels| texels / TILE_TEXELS);
     let row = number.checked_div(columns).filter(|&row| row < rows)?;
     let corner = |x: i32, y: i32| [LEFT_MARGIN + x as f32 * TILE_SIDE, y as f32 * TILE_SIDE];
-    ((0..ui::COLUMNS).contains(&x) && (0..ui::ROWS).contains(&y)).then(|| Stroke::Tile {
+    ((0..ui::COLUMNS).contains(&x) && (0..ui::ROWS).contains(&y)).then(|| PendingItem::Tile {
         min: corner(x, y),
         max: corner(x + 1, y + 1),
         texel: [number % columns * TILE_TEXELS, row * TILE_TEXELS],
-        paint,
+        texture,
     })
 }
 

@@ -5,46 +5,46 @@ use alloc::vec::Vec;
 use vxcook_spec::pak::{ChunkRecord, Map, MeshKind, MeshRange};
 use vxcook_spec::{animation, pull};
 
-use super::sketch::{Paint, Stroke, Subject};
+use super::pending::{FrameInputs, PendingItem, PendingTexture};
 use crate::detail::{record_bounds, stamp_bounds};
 use crate::math::Vec3;
-use crate::stream::{Extent, Part};
+use crate::stream::{Extent, MapPart};
 
 /// The meshes in view, by when they are drawn.
 #[derive(Default)]
 pub(super) struct Passes {
-    pub solid: Vec<Stroke>,
-    pub water: Vec<Stroke>,
-    pub grass: Vec<Stroke>,
-    pub flowers: Vec<Stroke>,
+    pub solid: Vec<PendingItem>,
+    pub water: Vec<PendingItem>,
+    pub grass: Vec<PendingItem>,
+    pub flowers: Vec<PendingItem>,
 }
 
 /// A map in a slot.
 struct Placed<'a> {
-    subject: &'a Subject<'a>,
+    inputs: &'a FrameInputs<'a>,
     map: Map<'a>,
     offset: Vec3,
     current: bool,
-    paint: Paint,
+    texture: PendingTexture,
 }
 
-pub(super) fn passes(subject: &Subject<'_>) -> Passes {
-    let slots = subject.stage.maps.iter().enumerate();
+pub(super) fn passes(inputs: &FrameInputs<'_>) -> Passes {
+    let slots = inputs.state.maps.iter().enumerate();
     let placed = slots.filter_map(|(slot, shown)| {
         let shown = shown.as_ref()?;
-        let map = subject.directory.map(shown.id)?;
-        let page = subject.page(map.terrain_page?.into())?;
-        let paint = subject.paint(
+        let map = inputs.directory.map(shown.id)?;
+        let page = inputs.page(map.terrain_page?.into())?;
+        let texture = inputs.texture(
             page,
-            subject.stage.tick / animation::FRAME_TICKS,
+            inputs.state.tick / animation::FRAME_TICKS,
             map.palette,
         );
         Some(Placed {
-            subject,
+            inputs,
             map,
             offset: shown.offset,
             current: slot == 0,
-            paint,
+            texture,
         })
     });
     let maps: Vec<_> = placed.collect();
@@ -56,7 +56,7 @@ pub(super) fn passes(subject: &Subject<'_>) -> Passes {
 
 impl Placed<'_> {
     fn chunks(&self, passes: &mut Passes) {
-        let Subject { camera, stream, .. } = self.subject;
+        let FrameInputs { camera, stream, .. } = self.inputs;
         for record in self.map.records {
             if (record.is_ring() && !self.current)
                 || !camera.sees(record_bounds(record).moved(self.offset))
@@ -85,11 +85,11 @@ impl Placed<'_> {
     }
 
     fn stamps(&self, passes: &mut Passes) {
-        let Subject { camera, stage, .. } = self.subject;
+        let FrameInputs { camera, state, .. } = self.inputs;
         for stamp in self.map.stamps {
             if stamp.mesh.indices > 0
                 && camera.sees(stamp_bounds(stamp).moved(self.offset))
-                && !stage
+                && !state
                     .removed_stamps
                     .contains(&(self.map.id, stamp.x, stamp.y))
             {
@@ -98,57 +98,57 @@ impl Placed<'_> {
         }
     }
 
-    fn plain(&self, ring: bool, mesh: MeshRange) -> Option<Stroke> {
-        self.stroke(ring, mesh, self.paint, 0.0, 0.0)
+    fn plain(&self, ring: bool, mesh: MeshRange) -> Option<PendingItem> {
+        self.item(ring, mesh, self.texture, 0.0, 0.0)
     }
 
-    fn pulled(&self, ring: bool, mesh: MeshRange, pull: f32) -> Option<Stroke> {
-        if self.subject.stream.detail().dials.depth_bias {
-            self.stroke(
+    fn pulled(&self, ring: bool, mesh: MeshRange, pull: f32) -> Option<PendingItem> {
+        if self.inputs.stream.detail().dials.depth_bias {
+            self.item(
                 ring,
                 mesh,
-                self.paint,
+                self.texture,
                 0.0,
-                self.subject.camera.depth_bias(pull),
+                self.inputs.camera.depth_bias(pull),
             )
         } else {
-            self.stroke(ring, mesh, self.paint, pull, 0.0)
+            self.item(ring, mesh, self.texture, pull, 0.0)
         }
     }
 
-    fn bake(&self, record: &ChunkRecord, mesh: MeshRange) -> Option<Stroke> {
-        let Subject { camera, stream, .. } = self.subject;
-        let page = self.subject.page(record.bake_page.into())?;
-        let part = Part {
+    fn bake(&self, record: &ChunkRecord, mesh: MeshRange) -> Option<PendingItem> {
+        let FrameInputs { camera, stream, .. } = self.inputs;
+        let page = self.inputs.page(record.bake_page.into())?;
+        let part = MapPart {
             map: self.map.id,
             ring: record.is_ring(),
         };
         // A map's bake pages lie together, so they are loaded with the map and not one by one.
         let texels = stream.need(part, Extent::frame(page.1, 0))?;
-        let paint = Paint {
+        let texture = PendingTexture {
             texels,
-            ..self.subject.paint(page, 0, self.map.palette)
+            ..self.inputs.texture(page, 0, self.map.palette)
         };
-        self.stroke(
+        self.item(
             part.ring,
             mesh,
-            paint,
+            texture,
             0.0,
             -camera.depth_bias(pull::BAKE_SETBACK),
         )
     }
 
-    fn stroke(
+    fn item(
         &self,
         ring: bool,
         mesh: MeshRange,
-        paint: Paint,
+        texture: PendingTexture,
         pull: f32,
         depth_bias: f32,
-    ) -> Option<Stroke> {
+    ) -> Option<PendingItem> {
         let need = |extent| {
-            self.subject.stream.need(
-                Part {
+            self.inputs.stream.need(
+                MapPart {
                     map: self.map.id,
                     ring,
                 },
@@ -156,10 +156,10 @@ impl Placed<'_> {
             )
         };
         let (vertices, indices) = (need(Extent::vertices(mesh))?, need(Extent::indices(mesh))?);
-        Some(Stroke::Mesh {
+        Some(PendingItem::Mesh {
             vertices,
             indices,
-            paint,
+            texture,
             offset: self.offset,
             pull,
             depth_bias,

@@ -53,7 +53,7 @@ impl Direction {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Map {
+pub(crate) struct PlayMap {
     pub name: String,
     pub label: String,
     pub number: i32,
@@ -177,7 +177,7 @@ fn connection(json: Json<'_>) -> Option<(String, i32)> {
 
 impl Game {
     /// Parses a map, if it is cooked and sound.
-    pub(crate) fn map(&self, name: &str) -> Option<Map> {
+    pub(crate) fn map(&self, name: &str) -> Option<PlayMap> {
         let (number, size) = self.outline(name)?;
         let [
             label,
@@ -217,7 +217,7 @@ impl Game {
                 let mut pair = pair.items();
                 cell(pair.next()?, pair.next()?)
             });
-        Some(Map {
+        Some(PlayMap {
             name: name.into(),
             label: label.string(),
             number,
@@ -327,7 +327,7 @@ impl Game {
     }
 }
 
-impl Map {
+impl PlayMap {
     pub fn contains(&self, [x, y]: Cell) -> bool {
         (0..self.size[0]).contains(&x) && (0..self.size[1]).contains(&y)
     }

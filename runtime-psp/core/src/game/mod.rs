@@ -18,7 +18,7 @@ use vxcook_spec::CELL_PX;
 use vxcook_spec::pak::{self, Directory, Section, Source};
 
 use json::{Json, Table};
-pub(crate) use map::{Cell, Direction, Map, Object, Warp};
+pub(crate) use map::{Cell, Direction, Object, PlayMap, Warp};
 pub(crate) use sound::{Effect, Program, Sounds};
 
 /// The largest GAME section that is read.
@@ -117,12 +117,13 @@ pub(crate) struct Species {
 impl Game {
     /// Reads and indexes a pak's game data.
     pub fn open(source: &mut (impl Source + ?Sized)) -> Result<Self, Error> {
-        Self::open_with(Directory::read(source)?, source)
+        Self::read(&Directory::read(source)?, source)
     }
 
     /// Like [`Self::open`], for a pak whose directory has been read already.
-    pub fn open_with(
-        directory: Directory<'_>,
+    #[doc(hidden)]
+    pub fn read(
+        directory: &Directory<'_>,
         source: &mut (impl Source + ?Sized),
     ) -> Result<Self, Error> {
         let stamps = directory.maps().map(|map| {
@@ -148,7 +149,6 @@ impl Game {
             &directory.audio_programs().read(source)?,
         );
         let section = directory.section(Section::Game);
-        drop(directory);
         if section.len > MAX_BYTES {
             return Err(Error::Damaged);
         }
@@ -211,7 +211,7 @@ impl Game {
     }
 
     /// The map that a user means, whatever their case and separators.
-    pub(crate) fn find_map(&self, typed: &str) -> Result<Map, Error> {
+    pub(crate) fn find_map(&self, typed: &str) -> Result<PlayMap, Error> {
         const SUGGESTIONS: usize = 5;
         let plain = |name: &str| -> Vec<char> {
             name.chars()
@@ -242,7 +242,7 @@ impl Game {
     }
 
     /// The project's start, or else the first map.
-    pub(crate) fn start(&self) -> Result<(Map, Option<Cell>), Error> {
+    pub(crate) fn start(&self) -> Result<(PlayMap, Option<Cell>), Error> {
         let [name, x, y] = self.playtest.get("start").fields(["map", "x", "y"]);
         if let Some(map) = self.map(&name.string()) {
             return Ok((map, map::cell(x, y)));
@@ -252,7 +252,7 @@ impl Game {
     }
 
     /// What a sign or a character of a map says.
-    pub(crate) fn speech(&self, map: &Map, id: &str) -> Option<String> {
+    pub(crate) fn speech(&self, map: &PlayMap, id: &str) -> Option<String> {
         let [key, label] = self
             .text_pointers
             .get(&map.label)

@@ -6,9 +6,9 @@ use super::{item, set};
 use crate::camera::{Camera, Steering};
 use crate::math::Vec3;
 
-/// A battle's stage. Its places count from the corner of the current map.
+/// Where a battle is fought. Its places count from the corner of the current map.
 #[derive(Clone, Debug)]
-pub(crate) struct Arena {
+pub(crate) struct BattleArena {
     middle: Vec3,
     rig: Rig,
     steering: Steering,
@@ -16,7 +16,7 @@ pub(crate) struct Arena {
     pub cards: [Option<(i32, Vec3)>; 2],
 }
 
-impl Arena {
+impl BattleArena {
     pub(super) fn new(x: i32, y: i32, shape: i32, rig: i32) -> Self {
         let apron = i32::from(shape != battle::SHAPE_NARROW);
         let enemy = cell_centre(x.saturating_add(apron), y.saturating_add(apron));

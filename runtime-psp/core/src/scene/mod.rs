@@ -8,7 +8,7 @@ use alloc::collections::BTreeSet;
 use vxcook_spec::camera::{PITCH_DEGREES, TWEEN_TICKS};
 use vxcook_spec::{MAP_SLOTS, MAX_REMOVED_STAMPS, Op, POSITION_ONE, Quality, emote, entity};
 
-use self::arena::Arena;
+use self::arena::BattleArena;
 pub(crate) use self::layers::OverlayItem;
 use self::layers::{Overlay, TileLayer};
 use crate::Surface;
@@ -19,14 +19,14 @@ use crate::synth::Synth;
 /// What a guest has put on show, and what it is playing.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
-    pub(crate) stage: Stage,
+    pub(crate) state: SceneState,
     quality: Quality,
     synth: Synth,
 }
 
 /// Everything that `reset` undoes.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Stage {
+pub(crate) struct SceneState {
     pub tick: u32,
     pub ops: u32,
     pub maps: [Option<ShownMap>; MAP_SLOTS],
@@ -42,7 +42,7 @@ pub(crate) struct Stage {
     pub emotes: [i32; entity::SLOTS],
     pub tiles: TileLayer,
     pub overlay: Overlay,
-    pub arena: Option<Arena>,
+    pub arena: Option<BattleArena>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,19 +59,19 @@ pub(crate) struct Entity {
     pub flags: i32,
 }
 
-/// The camera's way from one pitch to a rung of the ladder.
+/// The camera's way from one pitch to a level of the pitch ladder.
 #[derive(Clone, Copy, Debug, Default)]
 struct Pitch {
     from: f32,
-    rung: usize,
+    level: usize,
     ticks_left: u32,
 }
 
 impl Scene {
     /// Moves the clock on. A host calls it once a tick, after that tick's ops and audio.
     pub fn tick(&mut self) {
-        self.stage.tick = self.stage.tick.wrapping_add(1);
-        self.stage.pitch.ticks_left = self.stage.pitch.ticks_left.saturating_sub(1);
+        self.state.tick = self.state.tick.wrapping_add(1);
+        self.state.pitch.ticks_left = self.state.pitch.ticks_left.saturating_sub(1);
         self.synth.tick();
     }
 
@@ -87,10 +87,10 @@ impl Scene {
 
     /// The battle rig while an arena is staged, and the field camera otherwise.
     pub fn camera(&self) -> Camera {
-        let stage = &self.stage;
-        match &stage.arena {
-            Some(arena) => arena.camera(stage.origin(), stage.tick, stage.centre),
-            None => Camera::field(stage.centre.x, stage.centre.z, stage.pitch.degrees()),
+        let state = &self.state;
+        match &state.arena {
+            Some(arena) => arena.camera(state.origin(), state.tick, state.centre),
+            None => Camera::field(state.centre.x, state.centre.z, state.pitch.degrees()),
         }
     }
 }
@@ -100,15 +100,15 @@ impl Surface for Scene {
     // it is handled.
     fn op(&mut self, op: Op<'_>) {
         let Self {
-            stage,
+            state,
             quality,
             synth,
         } = self;
-        stage.ops = stage.ops.wrapping_add(1);
+        state.ops = state.ops.wrapping_add(1);
         match op {
             Op::Gamedata | Op::Audiodata | Op::Stats | Op::RemotePlane { .. } => {}
             Op::Reset => {
-                *stage = Stage::default();
+                *state = SceneState::default();
                 synth.reset();
             }
             Op::Quality { rung } => *quality = *item(&Quality::ALL, rung).unwrap_or(quality),
@@ -116,7 +116,7 @@ impl Surface for Scene {
             Op::MapShow { slot, map, x, y } => {
                 let offset = Vec3::new(x as f32, 0.0, y as f32);
                 set(
-                    &mut stage.maps,
+                    &mut state.maps,
                     slot,
                     Some(ShownMap {
                         id: map as u32,
@@ -124,13 +124,13 @@ impl Surface for Scene {
                     }),
                 );
             }
-            Op::MapHide { slot } => set(&mut stage.maps, slot, None),
-            Op::Cam { x, y } => stage.centre = position(x, 0, y),
-            Op::Pitch { rung } => stage.pitch.head_for(rung),
-            Op::Tint { color } => stage.tint = (color != -1).then_some(color as u32),
-            Op::Stamp { map, x, y, on } => stage.show_stamp(map, x, y, on != 0),
-            Op::Palette { index } => stage.palette = usize::try_from(index).ok(),
-            Op::Sky { on } => stage.sky_hidden = on == 0,
+            Op::MapHide { slot } => set(&mut state.maps, slot, None),
+            Op::Cam { x, y } => state.centre = position(x, 0, y),
+            Op::Pitch { rung } => state.pitch.head_for(rung),
+            Op::Tint { color } => state.tint = (color != -1).then_some(color as u32),
+            Op::Stamp { map, x, y, on } => state.show_stamp(map, x, y, on != 0),
+            Op::Palette { index } => state.palette = usize::try_from(index).ok(),
+            Op::Sky { on } => state.sky_hidden = on == 0,
 
             Op::Ent {
                 slot,
@@ -143,7 +143,7 @@ impl Surface for Scene {
             } => {
                 let feet = position(x, lift, y);
                 set(
-                    &mut stage.entities,
+                    &mut state.entities,
                     slot,
                     Some(Entity {
                         sheet,
@@ -154,22 +154,22 @@ impl Surface for Scene {
                 );
             }
             Op::EntHide { slot } => {
-                set(&mut stage.entities, slot, None);
-                set(&mut stage.emotes, slot, emote::NONE);
+                set(&mut state.entities, slot, None);
+                set(&mut state.emotes, slot, emote::NONE);
             }
-            Op::Emote { slot, kind } => set(&mut stage.emotes, slot, kind),
+            Op::Emote { slot, kind } => set(&mut state.emotes, slot, kind),
 
-            Op::UiTile { x, y, tile } => stage.tiles.fill([x, y, 1, 1], tile),
+            Op::UiTile { x, y, tile } => state.tiles.fill([x, y, 1, 1], tile),
             Op::UiFill {
                 x,
                 y,
                 width,
                 height,
                 tile,
-            } => stage.tiles.fill([x, y, width, height], tile),
-            Op::UiText { x, y, text } => stage.tiles.set_text(x, y, text),
-            Op::UiReveal { count } => stage.tiles.revealed = count.max(0) as usize,
-            Op::UiClear => stage.tiles = TileLayer::default(),
+            } => state.tiles.fill([x, y, width, height], tile),
+            Op::UiText { x, y, text } => state.tiles.set_text(x, y, text),
+            Op::UiReveal { count } => state.tiles.revealed = count.max(0) as usize,
+            Op::UiClear => state.tiles = TileLayer::default(),
 
             Op::UiRect {
                 x,
@@ -177,15 +177,15 @@ impl Surface for Scene {
                 width,
                 height,
                 color,
-            } => stage.overlay.add_rect([x, y, width, height], color),
+            } => state.overlay.add_rect([x, y, width, height], color),
             Op::UiLabel {
                 x,
                 y,
                 scale,
                 color,
                 text,
-            } => stage.overlay.add_label([x, y], scale, color, text),
-            Op::UiOverlayClear => stage.overlay.items.clear(),
+            } => state.overlay.add_label([x, y], scale, color, text),
+            Op::UiOverlayClear => state.overlay.items.clear(),
 
             Op::Arena {
                 map: _,
@@ -193,18 +193,18 @@ impl Surface for Scene {
                 y,
                 shape,
                 rig,
-            } => stage.arena = Some(Arena::new(x, y, shape, rig)),
+            } => state.arena = Some(BattleArena::new(x, y, shape, rig)),
             Op::Card {
                 side,
                 picture,
                 x,
                 y,
-            } => stage.in_arena(|it| it.show_card(side, picture, x, y)),
-            Op::CardHide { side } => stage.in_arena(|it| it.hide_card(side)),
+            } => state.in_arena(|it| it.show_card(side, picture, x, y)),
+            Op::CardHide { side } => state.in_arena(|it| it.hide_card(side)),
             Op::BattleCam { orbit, pitch, zoom } => {
-                stage.in_arena(|it| it.steer(orbit, pitch, zoom))
+                state.in_arena(|it| it.steer(orbit, pitch, zoom))
             }
-            Op::ArenaEnd => stage.arena = None,
+            Op::ArenaEnd => state.arena = None,
 
             Op::Music {
                 bank,
@@ -244,7 +244,7 @@ impl Surface for Scene {
     }
 }
 
-impl Stage {
+impl SceneState {
     /// The corner of the current map, which cells count from.
     pub fn origin(&self) -> Vec3 {
         self.maps[0].map(|map| map.offset).unwrap_or_default()
@@ -261,7 +261,7 @@ impl Stage {
         }
     }
 
-    fn in_arena(&mut self, change: impl FnOnce(&mut Arena)) {
+    fn in_arena(&mut self, change: impl FnOnce(&mut BattleArena)) {
         if let Some(arena) = &mut self.arena {
             change(arena);
         }
@@ -269,12 +269,12 @@ impl Stage {
 }
 
 impl Pitch {
-    /// Sets off from wherever the camera is now, so a change of mind never snaps.
-    fn head_for(&mut self, rung: i32) {
-        if item(&PITCH_DEGREES, rung).is_some() {
+    /// Eases from the angle on screen, which lies between two levels while an ease is under way.
+    fn head_for(&mut self, level: i32) {
+        if item(&PITCH_DEGREES, level).is_some() {
             *self = Self {
                 from: self.degrees(),
-                rung: rung as usize,
+                level: level as usize,
                 ticks_left: TWEEN_TICKS,
             };
         }
@@ -282,7 +282,7 @@ impl Pitch {
 
     fn degrees(&self) -> f32 {
         let left = self.ticks_left as f32 / TWEEN_TICKS as f32;
-        let target = PITCH_DEGREES[self.rung];
+        let target = PITCH_DEGREES[self.level];
         target + (self.from - target) * left * left * (3.0 - 2.0 * left)
     }
 }

@@ -6,14 +6,14 @@ use alloc::vec::Vec;
 
 use vxcook_spec::pak::ALIGN;
 
-use super::plan::{Extent, Part};
+use super::plan::{Extent, MapPart};
 
 /// Names a piece in memory. Maps that read the same bytes share it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key {
     pub extent: Extent,
     /// Indices are not shared, since they are checked against their own part's meshes.
-    pub indices_of: Option<Part>,
+    pub indices_of: Option<MapPart>,
 }
 
 #[derive(Clone, Copy, Debug)]

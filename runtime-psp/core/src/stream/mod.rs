@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 use vxcook_spec::pak::{Directory, Error, Map, Page, Section, Source};
 
 use self::arena::{Arena, Block, Key};
-pub(crate) use self::plan::{Extent, Part};
+pub(crate) use self::plan::{Extent, MapPart};
 use self::plan::{Plan, Pool};
 use crate::detail::Detail;
 use crate::math::Vec3;
@@ -35,7 +35,7 @@ pub(crate) struct Need {
 pub(crate) struct Stream {
     arena: Arena,
     detail: Detail,
-    plans: BTreeMap<Part, Plan>,
+    plans: BTreeMap<MapPart, Plan>,
     frame: u32,
     pub reads: u64,
     pub bytes_read: u64,
@@ -87,21 +87,21 @@ impl Stream {
         }
         self.plans.retain(|part, _| maps.contains(&part.map));
         for &id in maps {
-            if !self.plans.contains_key(&Part {
+            if !self.plans.contains_key(&MapPart {
                 map: id,
                 ring: false,
             }) && let Some(map) = directory.map(id)
             {
                 for ring in [false, true] {
                     let plan = Plan::new(&map, ring, directory.pages(), detail);
-                    self.plans.insert(Part { map: id, ring }, plan);
+                    self.plans.insert(MapPart { map: id, ring }, plan);
                 }
             }
         }
     }
 
     /// How to get some bytes of a part that is being followed.
-    pub fn need(&self, part: Part, extent: Extent) -> Option<Need> {
+    pub fn need(&self, part: MapPart, extent: Extent) -> Option<Need> {
         let piece = self.plans.get(&part)?.piece_around(extent)?;
         Some(Need {
             key: key(part, piece),
@@ -211,7 +211,7 @@ impl Stream {
                 );
             }
             // A neighbour's ring is wanted too: it appears the moment the player crosses over.
-            for part in [false, true].map(|ring| Part { map: map.id, ring }) {
+            for part in [false, true].map(|ring| MapPart { map: map.id, ring }) {
                 for &(piece, bounds) in self.plans.get(&part).iter().flat_map(|plan| &plan.pieces) {
                     let distance = centre.map(|centre| bounds.level_distance(centre) as u32);
                     want(key(part, piece), distance.unwrap_or(EXPECTED).min(EXPECTED));
@@ -294,7 +294,7 @@ impl Stream {
     }
 }
 
-fn key(part: Part, extent: Extent) -> Key {
+fn key(part: MapPart, extent: Extent) -> Key {
     Key {
         extent,
         indices_of: (extent.pool == Pool::Indices).then_some(part),
@@ -317,7 +317,7 @@ pub(crate) fn room_for(maps: &[Map<'_>], pages: &[Page], detail: Detail) -> u64 
             keys.extend(
                 pieces
                     .iter()
-                    .map(|&(piece, _)| key(Part { map: map.id, ring }, piece)),
+                    .map(|&(piece, _)| key(MapPart { map: map.id, ring }, piece)),
             );
         }
     }

@@ -31,7 +31,7 @@ pub(crate) struct Extent {
 
 /// A map is loaded in two parts, because only the current map shows its ring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Part {
+pub(crate) struct MapPart {
     pub map: u32,
     pub ring: bool,
 }

@@ -47,7 +47,7 @@ impl Style {
 
 #[derive(Clone, Debug)]
 pub(super) struct Player {
-    parts: [Option<Part>; CHANNELS],
+    tracks: [Option<Track>; CHANNELS],
     ensemble: Ensemble,
     engine: usize,
     stereo: bool,
@@ -56,7 +56,7 @@ pub(super) struct Player {
 
 /// A channel and the note it is on.
 #[derive(Clone, Debug)]
-struct Part {
+struct Track {
     channel: Channel,
     metronome: Metronome,
     allowance: u32,
@@ -80,11 +80,11 @@ impl Player {
         rate: u32,
     ) -> Option<Self> {
         let count = usize::from(header.clone().byte(programs)? >> 6) + 1;
-        let mut parts = [const { None }; CHANNELS];
-        for part in &mut parts[..count] {
+        let mut tracks = [const { None }; CHANNELS];
+        for track in &mut tracks[..count] {
             let (_, number) = header.nibbles(programs)?;
             let address = header.word(programs)?;
-            *part = Some(Part {
+            *track = Some(Track {
                 channel: Channel::new(number, header.at(address), style),
                 metronome: Metronome::new(rate),
                 allowance: COMMANDS_SAVED,
@@ -100,7 +100,7 @@ impl Player {
             panning: 0xff,
         };
         Some(Self {
-            parts,
+            tracks,
             ensemble,
             engine,
             stereo: style.stereo,
@@ -109,14 +109,14 @@ impl Player {
     }
 
     pub fn is_over(&self) -> bool {
-        self.parts.iter().all(Option::is_none)
+        self.tracks.iter().all(Option::is_none)
     }
 
     /// Brings every channel up to date and returns how many frames can be played unchanged.
     /// Finding that the last channel has ended takes one silent frame.
     pub fn prepare(&mut self, programs: &[u8], engines: &[Instruments]) -> usize {
         let instruments = &engines[self.engine];
-        let runs = self.parts.iter_mut().filter_map(|slot| {
+        let runs = self.tracks.iter_mut().filter_map(|slot| {
             let run = slot
                 .as_mut()?
                 .prepare(programs, instruments, &mut self.ensemble, self.rate);
@@ -130,18 +130,18 @@ impl Player {
 
     /// Plays `length` frames, which [`Self::prepare`] has allowed.
     pub fn play(&mut self, length: usize, bus: &mut Bus) {
-        for (part, lane) in self.parts.iter_mut().zip(&mut bus.lanes) {
-            let Some(part) = part else { continue };
-            part.now += length as u32;
-            if part.voice.play(&mut lane.levels[..length]) {
-                let sides = part.panning >> part.channel.generator as u8;
+        for (track, lane) in self.tracks.iter_mut().zip(&mut bus.lanes) {
+            let Some(track) = track else { continue };
+            track.now += length as u32;
+            if track.voice.play(&mut lane.levels[..length]) {
+                let sides = track.panning >> track.channel.generator as u8;
                 lane.heard = [0x10, 0x01].map(|side| !self.stereo || sides & side != 0);
             }
         }
     }
 }
 
-impl Part {
+impl Track {
     fn prepare(
         &mut self,
         programs: &[u8],

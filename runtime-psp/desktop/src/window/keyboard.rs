@@ -4,13 +4,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use minifb::{InputCallback, Key, Window};
+use vxcook_core::Order;
 use vxcook_spec::button;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Shortcut {
-    Pitch(usize),
-    Time,
-    Battle,
+    Order(Order),
     Mute,
     Help,
     Quit,
@@ -94,14 +93,14 @@ fn shortcut(key: Key, with_control: bool) -> Option<Shortcut> {
     const DIGITS: [Key; 5] = [Key::Key1, Key::Key2, Key::Key3, Key::Key4, Key::Key5];
     match key {
         Key::Q if with_control => Some(Shortcut::Quit),
-        Key::T => Some(Shortcut::Time),
-        Key::F => Some(Shortcut::Battle),
+        Key::T => Some(Shortcut::Order(Order::Time(None))),
+        Key::F => Some(Shortcut::Order(Order::Battle(None))),
         Key::M => Some(Shortcut::Mute),
         Key::H | Key::F1 => Some(Shortcut::Help),
         _ => DIGITS
             .iter()
             .position(|&digit| digit == key)
-            .map(Shortcut::Pitch),
+            .map(|level| Shortcut::Order(Order::Pitch(level))),
     }
 }
 
@@ -123,6 +122,9 @@ mod tests {
         }
         assert_eq!(keyboard.take_buttons(), button::A | button::UP);
         assert_eq!(keyboard.take_buttons(), button::UP);
-        assert_eq!(keyboard.take_shortcuts(), [Shortcut::Time]);
+        assert_eq!(
+            keyboard.take_shortcuts(),
+            [Shortcut::Order(Order::Time(None))]
+        );
     }
 }

@@ -1,8 +1,8 @@
 //! Everything behind the window that needs no display.
 
-use vxcook_core::Runtime;
 use vxcook_core::game::{self, Game};
-use vxcook_core::guest::Guest;
+use vxcook_core::playtest::Playtest;
+use vxcook_core::{Guest, Runtime};
 use vxcook_spec::pak::Directory;
 use vxcook_spec::pak::Source;
 
@@ -16,7 +16,7 @@ const READ_AHEAD_BYTES: usize = 1 << 20;
 type Pak = Box<dyn Source + Send>;
 
 pub(super) struct Session {
-    guest: Guest,
+    guest: Box<dyn Guest>,
     runtime: Runtime<Pak>,
     renderer: Renderer,
     /// As the window takes them: `0x00RRGGBB`.
@@ -31,12 +31,12 @@ pub(super) struct Session {
 
 impl Session {
     pub fn open(mut source: Pak, options: &Options) -> Result<Self, game::Error> {
-        let mut guest = Guest::new(Game::open(&mut source)?, options.map.as_deref())?;
+        let mut guest = Playtest::new(Game::open(&mut source)?, options.map.as_deref())?;
         guest.notify("H shows the keys");
         let mut runtime = Runtime::open(source, ARENA_BYTES)?;
         runtime.set_quality(options.quality);
         Ok(Self {
-            guest,
+            guest: Box::new(guest),
             runtime,
             renderer: Renderer::default(),
             pixels: vec![0; WIDTH * HEIGHT],
@@ -63,7 +63,9 @@ impl Session {
 
     /// The window's title, which gives the cell in the numbers that warps and signs use.
     pub fn title(&self) -> String {
-        let (map, [x, y]) = self.guest.position();
+        let Some((map, [x, y])) = self.guest.place() else {
+            return "vxcook".into();
+        };
         format!("{} {x},{y} - vxcook", map.replace(char::is_control, ""))
     }
 
@@ -80,11 +82,10 @@ impl Session {
         }
     }
 
-    fn try_swap(&mut self, mut source: Pak) -> Result<(), game::Error> {
+    fn try_swap(&mut self, mut source: Pak) -> Result<(), Box<dyn std::error::Error>> {
         // Opening the game reads all that the runtime will, so the second step is as good as sure.
         let directory = Directory::read(&mut source)?;
-        self.guest
-            .swap(Game::open_with(directory.clone(), &mut source)?)?;
+        self.guest.swap_pak(&directory, &mut source)?;
         Ok(self.runtime.replace_source_with(directory, source)?)
     }
 
@@ -94,7 +95,7 @@ impl Session {
         self.refresh_message();
     }
 
-    fn fail(&mut self, error: &dyn std::error::Error) {
+    fn fail(&mut self, error: &dyn std::fmt::Display) {
         let text = format!("error: {error}");
         if self.error.as_ref() != Some(&text) {
             self.reports.push(Report::Warning(error.to_string()));
@@ -113,13 +114,7 @@ impl Session {
     pub fn apply(&mut self, shortcut: Shortcut) {
         let guest = &mut self.guest;
         match shortcut {
-            Shortcut::Pitch(rung) => guest.set_pitch(rung),
-            Shortcut::Time => guest.set_time_of_day(guest.time_of_day().next()),
-            Shortcut::Battle => {
-                if !guest.stage_battle(None) {
-                    guest.notify("this pak has no battle pictures");
-                }
-            }
+            Shortcut::Order(order) => guest.obey(&order).unwrap_or_else(|why| guest.notify(&why)),
             Shortcut::Mute => {
                 self.muted ^= true;
                 guest.notify(match (&self.speaker, self.muted) {

@@ -6,11 +6,9 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::RangeInclusive;
 
-use vxcook_spec::{TICK_HZ, camera};
+use vxcook_spec::{Op, TICK_HZ, camera};
 
-use super::{Guest, TimeOfDay};
-use crate::Surface;
-use crate::game::Direction;
+use crate::{Guest, Order, Surface, TimeOfDay};
 
 const MAX_BYTES: usize = 1 << 20;
 /// A tape may wait, hold and walk for about an hour in all.
@@ -36,14 +34,12 @@ pub struct Tape {
 
 #[derive(Clone, Debug)]
 enum Command {
-    Walk(Direction, u32),
+    /// A direction's button, and cells.
+    Walk(u8, u32),
     /// Buttons and ticks. A wait holds none, and a press is a hold and a wait.
     Hold(u8, u32),
     Mark(String),
-    GoTo(String, Option<[i16; 2]>),
-    Pitch(usize),
-    Time(TimeOfDay),
-    Battle(Option<String>),
+    Order(Order),
 }
 
 /// What a host does after [`Tape::advance`].
@@ -133,7 +129,7 @@ impl Tape {
     /// Plays up to the next thing that the host has to do.
     pub fn advance(
         &mut self,
-        guest: &mut Guest,
+        guest: &mut dyn Guest,
         surface: &mut (impl Surface + ?Sized),
     ) -> Result<Cue<'_>, TapeError> {
         let Some((line, command)) = self.commands.get(self.next) else {
@@ -151,33 +147,25 @@ impl Tape {
                 self.next += 1;
                 return Ok(Cue::Mark(name));
             }
-            Command::Walk(way, _) => buttons = way.button(),
-            Command::Hold(held, _) => buttons = *held,
-            Command::GoTo(map, cell) => guest
-                .go_to(map, *cell)
-                .map_err(|why| error(why.to_string()))?,
-            Command::Pitch(rung) => guest.set_pitch(*rung),
-            Command::Time(time) => guest.set_time_of_day(*time),
-            Command::Battle(species) => {
-                if !guest.stage_battle(species.as_deref()) {
-                    let species = species.as_deref().unwrap_or("any species");
-                    return Err(error(format!("the pak has no battle picture of {species}")));
-                }
-            }
+            Command::Walk(held, _) | Command::Hold(held, _) => buttons = *held,
+            Command::Order(order) => guest.obey(order).map_err(error)?,
         }
 
-        let steps = guest.field.steps;
-        guest.tick(buttons, surface);
-        let landed = guest.field.steps.saturating_sub(steps);
+        let steps = guest.steps();
+        guest.tick(buttons, &mut Forward(surface));
+        let landed = guest.steps().saturating_sub(steps);
         self.started = true;
         self.ticks += 1;
         self.walked += landed;
         self.stalled = if landed == 0 { self.stalled + 1 } else { 0 };
         let done = match command {
             Command::Walk(..) if self.stalled == PATIENCE => {
-                let (map, [x, y]) = guest.position();
+                let place = guest
+                    .place()
+                    .map(|(map, [x, y])| format!(" on {map} at {x},{y}"));
+                let place = place.unwrap_or_default();
                 return Err(error(format!(
-                    "the walk is stuck on {map} at {x},{y}; go round what is ahead, or close the text or menu first"
+                    "the walk is stuck{place}; go round what is ahead, or close the text or menu first"
                 )));
             }
             Command::Walk(_, cells) => self.walked >= *cells,
@@ -190,6 +178,19 @@ impl Tape {
             (self.ticks, self.walked, self.stalled) = (0, 0, 0);
         }
         Ok(Cue::Tick(buttons))
+    }
+}
+
+/// Lets a surface of any size pass as a `dyn` one.
+struct Forward<'a, S: ?Sized>(&'a mut S);
+
+impl<S: Surface + ?Sized> Surface for Forward<'_, S> {
+    fn op(&mut self, op: Op<'_>) {
+        self.0.op(op);
+    }
+
+    fn expect_maps(&mut self, maps: &[u32]) {
+        self.0.expect_maps(maps);
     }
 }
 
@@ -222,13 +223,16 @@ impl Command {
                 "mark NAME, in letters, digits, - and _".into(),
                 one(arguments).and_then(Self::mark),
             ),
-            "goto" => ("goto MAP [X Y]".into(), Self::go_to(arguments)),
+            "goto" => (
+                "goto MAP [X Y]".into(),
+                Self::go_to(arguments).map(Self::Order),
+            ),
             "pitch" => {
-                let rung = one(arguments)
+                let level = one(arguments)
                     .and_then(|word| number(word, 0..=camera::PITCH_DEGREES.len() as u32 - 1));
                 (
                     "pitch 0|1|2|3|4".into(),
-                    rung.map(|rung| Self::Pitch(rung as usize)),
+                    level.map(|level| Self::Order(Order::Pitch(level as usize))),
                 )
             }
             "time" => {
@@ -239,14 +243,16 @@ impl Command {
                 };
                 (
                     "time morning|day|evening|night".into(),
-                    one(arguments).and_then(named).map(Self::Time),
+                    one(arguments)
+                        .and_then(named)
+                        .map(|time| Self::Order(Order::Time(Some(time)))),
                 )
             }
             "battle" => {
                 let species = arguments.first().map(ToString::to_string);
                 (
                     "battle [SPECIES]".into(),
-                    (arguments.len() < 2).then_some(Self::Battle(species)),
+                    (arguments.len() < 2).then_some(Self::Order(Order::Battle(species))),
                 )
             }
             _ => {
@@ -265,9 +271,7 @@ impl Command {
 
     fn walk(arguments: &[&str]) -> Option<Self> {
         let [way, cells] = arguments else { return None };
-        let way = Direction::ALL
-            .into_iter()
-            .find(|it| Some(it.button()) == button(way))?;
+        let way = button(way).filter(|&bit| bit <= vxcook_spec::button::RIGHT)?;
         Some(Self::Walk(way, number(cells, 1..=MAX_TICKS)?))
     }
 
@@ -279,10 +283,10 @@ impl Command {
             .then(|| Self::Mark(name.into()))
     }
 
-    fn go_to(arguments: &[&str]) -> Option<Self> {
+    fn go_to(arguments: &[&str]) -> Option<Order> {
         match *arguments {
-            [map] => Some(Self::GoTo(map.into(), None)),
-            [map, x, y] => Some(Self::GoTo(
+            [map] => Some(Order::GoTo(map.into(), None)),
+            [map, x, y] => Some(Order::GoTo(
                 map.into(),
                 Some([x.parse().ok()?, y.parse().ok()?]),
             )),

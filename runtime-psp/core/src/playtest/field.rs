@@ -10,7 +10,7 @@ use super::Pad;
 use super::people::People;
 use super::travel::Surroundings;
 use super::walker::{Walker, distance};
-use crate::game::{Cell, Direction, Effect, Game, Map, Warp};
+use crate::game::{Cell, Direction, Effect, Game, PlayMap, Warp};
 
 /// A tap shorter than this turns the player without a step.
 const TURN_TICKS: u8 = 5;
@@ -19,7 +19,7 @@ const RUN_SPEED: i32 = 2;
 
 #[derive(Clone, Debug)]
 pub(super) struct Field {
-    pub map: Map,
+    pub map: PlayMap,
     pub surroundings: Surroundings,
     pub player: Walker,
     pub people: People,
@@ -47,7 +47,7 @@ pub(super) enum Event {
 }
 
 impl Field {
-    pub fn new(game: &Game, map: Map, cell: Option<Cell>) -> Self {
+    pub fn new(game: &Game, map: PlayMap, cell: Option<Cell>) -> Self {
         let cell = free_cell(&map, cell);
         Self {
             surroundings: Surroundings::of(game, &map, cell),
@@ -66,7 +66,7 @@ impl Field {
     }
 
     /// Starts afresh somewhere else.
-    pub fn jump(&mut self, game: &Game, map: Map, cell: Option<Cell>) {
+    pub fn jump(&mut self, game: &Game, map: PlayMap, cell: Option<Cell>) {
         *self = Self {
             ignores_walls: self.ignores_walls,
             ..Self::new(game, map, cell)
@@ -74,7 +74,7 @@ impl Field {
     }
 
     /// Comes out of a warp, and steps clear if it is a door.
-    pub fn arrive(&mut self, game: &Game, map: Map, cell: Cell) {
+    pub fn arrive(&mut self, game: &Game, map: PlayMap, cell: Cell) {
         if self.map.outdoor {
             self.came_from = Some(self.map.name.clone());
         }
@@ -89,7 +89,7 @@ impl Field {
     }
 
     /// Takes a new version of the current map.
-    pub fn reload(&mut self, game: &Game, map: Map) {
+    pub fn reload(&mut self, game: &Game, map: PlayMap) {
         let (cell, earlier) = (self.player.cell, self.people.clone());
         // A cell that was already blocked, such as some doorways, is no reason to move.
         let was_open = self.map.is_walkable(cell);
@@ -112,7 +112,7 @@ impl Field {
         }
     }
 
-    fn enter(&mut self, game: &Game, mut map: Map) {
+    fn enter(&mut self, game: &Game, mut map: PlayMap) {
         for &(number, cell) in &self.cut {
             if number == map.number {
                 map.clear(cell);
@@ -252,7 +252,7 @@ impl Field {
 }
 
 /// A text's id without what every id of its map starts with, such as `(NURSE)`.
-fn script_name(map: &Map, id: &str) -> String {
+fn script_name(map: &PlayMap, id: &str) -> String {
     let prefix = format!("TEXT_{}_", map.label.to_uppercase());
     let name = id.strip_prefix(&prefix).unwrap_or(id);
     format!("({})", name.replace('_', " "))
@@ -260,7 +260,7 @@ fn script_name(map: &Map, id: &str) -> String {
 
 /// The free cell nearest to `wanted`. Without one, a cell by the entrance nearest to the middle,
 /// since the middle itself may be walled in.
-fn free_cell(map: &Map, wanted: Option<Cell>) -> Cell {
+fn free_cell(map: &PlayMap, wanted: Option<Cell>) -> Cell {
     let is_free = |cell: &Cell| {
         map.is_walkable(*cell)
             && map.warp_on_entering(*cell).is_none()

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::walker::{Walker, distance};
-use crate::game::{Cell, Direction, Game, Map, Object};
+use crate::game::{Cell, Direction, Game, Object, PlayMap};
 
 /// Ticks between one whim and the next.
 const PAUSE: core::ops::Range<u32> = 40..180;
@@ -27,7 +27,7 @@ pub(super) struct Person {
 }
 
 impl People {
-    pub fn of(game: &Game, map: &Map) -> Self {
+    pub fn of(game: &Game, map: &PlayMap) -> Self {
         let dice = (map.number as u32).wrapping_mul(0x9e37_79b9);
         let mut people = Self {
             all: Vec::new(),
@@ -48,7 +48,7 @@ impl People {
     }
 
     /// Leaves each character who has not been edited where they were in `earlier`.
-    pub fn carry_over(&mut self, earlier: &Self, map: &Map) {
+    pub fn carry_over(&mut self, earlier: &Self, map: &PlayMap) {
         for (person, before) in self.all.iter_mut().zip(&earlier.all) {
             if person.object == before.object && map.is_walkable(before.walker.cell) {
                 let sheet = person.walker.sheet;
@@ -68,7 +68,7 @@ impl People {
         self.speaker = None;
     }
 
-    pub fn tick(&mut self, map: &Map, player: &Walker) {
+    pub fn tick(&mut self, map: &PlayMap, player: &Walker) {
         for index in 0..self.all.len() {
             let person = &mut self.all[index];
             person.walker.advance();
@@ -82,7 +82,7 @@ impl People {
         }
     }
 
-    fn wander(&mut self, index: usize, map: &Map, player: &Walker) {
+    fn wander(&mut self, index: usize, map: &PlayMap, player: &Walker) {
         let ways = match self.all[index].object.range.as_str() {
             "UP_DOWN" => 0..2,
             "LEFT_RIGHT" => 2..4,

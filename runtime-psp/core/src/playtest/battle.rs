@@ -10,7 +10,7 @@ use vxcook_spec::{FRACTION_ONE, Op, battle, button};
 use super::Pad;
 use super::field::Field;
 use super::walker::distance;
-use crate::game::{Cell, Direction, Game, Map, Species};
+use crate::game::{Cell, Direction, Game, PlayMap, Species};
 
 /// An arena is looked for up to this many cells from the player.
 const SEARCH: i32 = 16;
@@ -153,7 +153,7 @@ impl Battle {
 
 /// The cells without grass or a warp that the player could walk to. The verge behind a wall is
 /// walkable too, but is no place for a battle.
-fn bare_ground(map: &Map, player: Cell) -> BTreeSet<Cell> {
+fn bare_ground(map: &PlayMap, player: Cell) -> BTreeSet<Cell> {
     let mut reached = BTreeSet::from([player]);
     let mut frontier = Vec::from([player]);
     while let Some(from) = frontier.pop() {
@@ -169,7 +169,7 @@ fn bare_ground(map: &Map, player: Cell) -> BTreeSet<Cell> {
 }
 
 /// The top left of a patch of `bare` that holds the shape: a near one, with little before it.
-fn clearing(map: &Map, bare: &BTreeSet<Cell>, player: Cell, shape: Shape) -> Option<Cell> {
+fn clearing(map: &PlayMap, bare: &BTreeSet<Cell>, player: Cell, shape: Shape) -> Option<Cell> {
     let [width, height] = shape.size;
     let fits = |&[left, top]: &Cell| {
         (top..top + height).all(|y| (left..left + width).all(|x| bare.contains(&[x, y])))

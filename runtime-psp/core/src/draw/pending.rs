@@ -9,20 +9,20 @@ use super::{ALPHA_CUTOFF, Card, DrawList, Item, Mesh, Palette, Rect, Texture, Ti
 use super::{cards, screen, world};
 use crate::camera::Camera;
 use crate::math::Vec3;
-use crate::scene::Stage;
+use crate::scene::SceneState;
 use crate::stream::{Extent, Need, Stream};
 
 const BLACK: u32 = 0xff00_0000;
 
 /// A frame whose items name their bytes instead of holding them.
-pub(crate) struct Sketch {
+pub(crate) struct PendingFrame {
     camera: Camera,
-    strokes: Vec<Stroke>,
+    items: Vec<PendingItem>,
 }
 
-/// What a frame is sketched from.
-pub(super) struct Subject<'a> {
-    pub stage: &'a Stage,
+/// What a frame is made from.
+pub(super) struct FrameInputs<'a> {
+    pub state: &'a SceneState,
     pub directory: &'a Directory<'a>,
     pub stream: &'a Stream,
     pub camera: &'a Camera,
@@ -30,24 +30,24 @@ pub(super) struct Subject<'a> {
 
 /// An [`Item`] to be.
 #[derive(Clone, Copy)]
-pub(super) enum Stroke {
+pub(super) enum PendingItem {
     Mesh {
         vertices: Need,
         indices: Need,
-        paint: Paint,
+        texture: PendingTexture,
         offset: Vec3,
         pull: f32,
         depth_bias: f32,
     },
     Card {
         vertices: [Vertex; 4],
-        paint: Paint,
+        texture: PendingTexture,
     },
     Tile {
         min: [f32; 2],
         max: [f32; 2],
         texel: [u16; 2],
-        paint: Paint,
+        texture: PendingTexture,
     },
     Shadow {
         corners: [Vec3; 4],
@@ -58,25 +58,30 @@ pub(super) enum Stroke {
 
 /// A [`Texture`] to be.
 #[derive(Clone, Copy)]
-pub(super) struct Paint {
+pub(super) struct PendingTexture {
     pub texels: Need,
     pub size: [u16; 2],
     pub palette: usize,
-    pub finish: Finish,
+    pub effect: PaletteEffect,
 }
 
 /// What is done to a palette before it is used.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Finish {
+pub(super) enum PaletteEffect {
     Plain,
     Tinted,
     Silhouette,
 }
 
-impl Sketch {
-    pub fn new(stage: &Stage, directory: &Directory<'_>, stream: &Stream, camera: Camera) -> Self {
-        let subject = Subject {
-            stage,
+impl PendingFrame {
+    pub fn new(
+        state: &SceneState,
+        directory: &Directory<'_>,
+        stream: &Stream,
+        camera: Camera,
+    ) -> Self {
+        let inputs = FrameInputs {
+            state,
             directory,
             stream,
             camera: &camera,
@@ -86,30 +91,30 @@ impl Sketch {
             water,
             grass,
             flowers,
-        } = world::passes(&subject);
-        let mut strokes = solid;
-        strokes.extend(water);
+        } = world::passes(&inputs);
+        let mut items = solid;
+        items.extend(water);
         // Grass comes after the cards, so that it covers their feet.
-        cards::sketch(&subject, &mut strokes);
-        strokes.extend(grass);
-        strokes.extend(flowers);
-        screen::sketch(&subject, &mut strokes);
-        Self { camera, strokes }
+        cards::add_items(&inputs, &mut items);
+        items.extend(grass);
+        items.extend(flowers);
+        screen::add_items(&inputs, &mut items);
+        Self { camera, items }
     }
 
     /// Everything that must be in memory to draw it.
     pub fn needs(&self) -> impl Iterator<Item = Need> {
-        let needs = self.strokes.iter().flat_map(|stroke| match *stroke {
-            Stroke::Mesh {
+        let needs = self.items.iter().flat_map(|item| match *item {
+            PendingItem::Mesh {
                 vertices,
                 indices,
-                paint,
+                texture,
                 ..
-            } => [Some(vertices), Some(indices), Some(paint.texels)],
-            Stroke::Card { paint, .. } | Stroke::Tile { paint, .. } => {
-                [Some(paint.texels), None, None]
+            } => [Some(vertices), Some(indices), Some(texture.texels)],
+            PendingItem::Card { texture, .. } | PendingItem::Tile { texture, .. } => {
+                [Some(texture.texels), None, None]
             }
-            Stroke::Shadow { .. } | Stroke::Rect(_) => [None; 3],
+            PendingItem::Shadow { .. } | PendingItem::Rect(_) => [None; 3],
         });
         needs.flatten()
     }
@@ -117,37 +122,37 @@ impl Sketch {
     /// The draw list, once the needs are loaded.
     pub fn finish<'a>(
         self,
-        stage: &Stage,
+        state: &SceneState,
         directory: &Directory<'_>,
         stream: &'a Stream,
     ) -> DrawList<'a> {
-        let mut inker = Inker {
+        let mut resolver = Resolver {
             stream,
             palettes: Vec::new(),
         };
         let items = self
-            .strokes
+            .items
             .into_iter()
-            .filter_map(|stroke| inker.item(stroke))
+            .filter_map(|item| resolver.item(item))
             .collect();
-        let palette = |(number, finish): (usize, Finish)| {
+        let palette = |(number, effect): (usize, PaletteEffect)| {
             let colors = directory.palettes()[number];
-            Palette(match (finish, stage.tint) {
-                (Finish::Tinted, Some(tint)) => colors.map(|color| modulate(color, tint)),
-                (Finish::Silhouette, _) => colors.map(silhouette),
+            Palette(match (effect, state.tint) {
+                (PaletteEffect::Tinted, Some(tint)) => colors.map(|color| modulate(color, tint)),
+                (PaletteEffect::Silhouette, _) => colors.map(silhouette),
                 _ => colors,
             })
         };
         DrawList {
             camera: self.camera,
-            backdrop: backdrop(stage, &self.camera),
-            palettes: inker.palettes.into_iter().map(palette).collect(),
+            backdrop: backdrop(state, &self.camera),
+            palettes: resolver.palettes.into_iter().map(palette).collect(),
             items,
         }
     }
 }
 
-impl Subject<'_> {
+impl FrameInputs<'_> {
     /// The page that an op names.
     pub fn page(&self, number: i32) -> Option<(u16, &Page)> {
         let number = u16::try_from(number).ok()?;
@@ -156,13 +161,13 @@ impl Subject<'_> {
 
     /// A frame of a page, in the first palette that applies: the map's, the page's, the
     /// `palette` op's, or the grey of its kind. The UI takes only the last.
-    pub fn paint(
+    pub fn texture(
         &self,
         (number, page): (u16, &Page),
         frame: u32,
         map_palette: Option<u16>,
-    ) -> Paint {
-        let chosen = self.stage.palette.map(|index| FIRST_SGB_PALETTE + index);
+    ) -> PendingTexture {
+        let chosen = self.state.palette.map(|index| FIRST_SGB_PALETTE + index);
         let chosen = chosen.filter(|&palette| palette < self.directory.palettes().len());
         let own = self
             .directory
@@ -170,7 +175,7 @@ impl Subject<'_> {
             .map(usize::from)
             .or(chosen);
         let own = own.filter(|_| page.kind != PageKind::Ui as u16);
-        Paint {
+        PendingTexture {
             texels: Need::in_page(
                 Extent::page(page),
                 Extent::frame(page, frame % u32::from(page.frames)),
@@ -180,63 +185,63 @@ impl Subject<'_> {
                 .map(usize::from)
                 .or(own)
                 .unwrap_or(page.kind.into()),
-            finish: Finish::Tinted,
+            effect: PaletteEffect::Tinted,
         }
     }
 }
 
-/// Turns strokes into items, and gathers their palettes.
-struct Inker<'a> {
+/// Turns items into items, and gathers their palettes.
+struct Resolver<'a> {
     stream: &'a Stream,
-    palettes: Vec<(usize, Finish)>,
+    palettes: Vec<(usize, PaletteEffect)>,
 }
 
-impl<'a> Inker<'a> {
-    fn item(&mut self, stroke: Stroke) -> Option<Item<'a>> {
-        Some(match stroke {
-            Stroke::Mesh {
+impl<'a> Resolver<'a> {
+    fn item(&mut self, item: PendingItem) -> Option<Item<'a>> {
+        Some(match item {
+            PendingItem::Mesh {
                 vertices,
                 indices,
-                paint,
+                texture,
                 offset,
                 pull,
                 depth_bias,
             } => Item::Mesh(Mesh {
                 vertices: bytemuck::cast_slice(self.stream.bytes(vertices)?),
                 indices: bytemuck::cast_slice(self.stream.bytes(indices)?),
-                texture: self.texture(paint)?,
+                texture: self.texture(texture)?,
                 offset,
                 pull,
                 depth_bias,
             }),
-            Stroke::Card { vertices, paint } => {
+            PendingItem::Card { vertices, texture } => {
                 let card = Card {
                     vertices,
-                    texture: self.texture(paint)?,
+                    texture: self.texture(texture)?,
                 };
-                match paint.finish {
-                    Finish::Silhouette => Item::Ghost(card),
-                    Finish::Plain | Finish::Tinted => Item::Card(card),
+                match texture.effect {
+                    PaletteEffect::Silhouette => Item::Ghost(card),
+                    PaletteEffect::Plain | PaletteEffect::Tinted => Item::Card(card),
                 }
             }
-            Stroke::Tile {
+            PendingItem::Tile {
                 min,
                 max,
                 texel,
-                paint,
+                texture,
             } => Item::Tile(Tile {
                 min,
                 max,
                 texel,
-                texture: self.texture(paint)?,
+                texture: self.texture(texture)?,
             }),
-            Stroke::Shadow { corners, color } => Item::Shadow { corners, color },
-            Stroke::Rect(rect) => Item::Rect(rect),
+            PendingItem::Shadow { corners, color } => Item::Shadow { corners, color },
+            PendingItem::Rect(rect) => Item::Rect(rect),
         })
     }
 
-    fn texture(&mut self, paint: Paint) -> Option<Texture<'a>> {
-        let wanted = (paint.palette, paint.finish);
+    fn texture(&mut self, texture: PendingTexture) -> Option<Texture<'a>> {
+        let wanted = (texture.palette, texture.effect);
         let palette = self
             .palettes
             .iter()
@@ -245,9 +250,9 @@ impl<'a> Inker<'a> {
                 self.palettes.push(wanted);
                 self.palettes.len() - 1
             });
-        let [width, height] = paint.size;
+        let [width, height] = texture.size;
         Some(Texture {
-            texels: self.stream.bytes(paint.texels)?,
+            texels: self.stream.bytes(texture.texels)?,
             width,
             height,
             palette,
@@ -263,16 +268,16 @@ fn silhouette(color: u32) -> u32 {
     }
 }
 
-fn backdrop(stage: &Stage, camera: &Camera) -> [Rect; sky::BANDS.len()] {
+fn backdrop(state: &SceneState, camera: &Camera) -> [Rect; sky::BANDS.len()] {
     let horizon = camera.horizon_row() as usize;
     let top = |band: usize| match band {
         _ if band == sky::BANDS.len() => SCREEN_HEIGHT as u16,
         _ => (horizon * band / sky::BANDS.len()) as u16,
     };
-    let tint = if stage.sky_hidden {
+    let tint = if state.sky_hidden {
         BLACK
     } else {
-        stage.tint.unwrap_or(u32::MAX)
+        state.tint.unwrap_or(u32::MAX)
     };
     core::array::from_fn(|band| Rect {
         min: [0, top(band)],

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::field::Field;
 use super::walker::distance;
-use crate::game::{Cell, Direction, Game, Map, Warp};
+use crate::game::{Cell, Direction, Game, PlayMap, Warp};
 
 /// A warp to wherever the player came in from.
 const LAST_MAP: &str = "LAST_MAP";
@@ -43,7 +43,7 @@ struct Exit {
 }
 
 impl Surroundings {
-    pub fn of(game: &Game, map: &Map, player: Cell) -> Self {
+    pub fn of(game: &Game, map: &PlayMap, player: Cell) -> Self {
         let mut exits = Vec::new();
         let neighbours = Direction::ALL.map(|way| {
             let (name, offset) = map.connections[way as usize].as_ref()?;
@@ -113,7 +113,7 @@ impl Surroundings {
 /// A warp under way: the screen darkens, the map changes, and it clears again.
 #[derive(Clone, Debug)]
 pub(super) struct Journey {
-    destination: Option<(Box<Map>, Cell)>,
+    destination: Option<(Box<PlayMap>, Cell)>,
     ticks: u32,
 }
 

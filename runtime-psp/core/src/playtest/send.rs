@@ -5,15 +5,17 @@ use alloc::vec::Vec;
 use vxcook_spec::{CELL_PX, MAP_SLOTS, Op, POSITION_ONE, audio, battle, emote, entity};
 
 use super::walker::distance;
-use super::{Guest, Mode, TimeOfDay, overlay, textbox};
+use super::{Mode, Playtest, TimeOfDay, overlay, textbox};
 use crate::game::{Cell, Program};
 
 /// Ticks per level of the fade on entering a map with no song.
 const SONG_FADE_TICKS: i32 = 4;
+/// By [`TimeOfDay`].
+const TINTS: [u32; 4] = [0xffe0_f0ff, 0xffff_ffff, 0xffa0_c0ff, 0xffc8_8878];
 
 /// What the scene was last told.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Stage {
+pub(super) struct Sent {
     /// The ops that each set one thing, always in the same order.
     settings: Vec<Op<'static>>,
     battle: Option<[Op<'static>; 4]>,
@@ -25,7 +27,7 @@ pub(super) struct Stage {
     song: Option<Program>,
 }
 
-impl Stage {
+impl Sent {
     /// Has the next tick send again whatever names a part of the pak.
     pub fn forget(&mut self, sound_changed: bool) {
         self.settings.clear();
@@ -38,16 +40,16 @@ impl Stage {
 
 type Send<'s> = &'s mut dyn FnMut(Op<'_>);
 
-impl Guest {
+impl Playtest {
     pub(super) fn send(&mut self, send: Send<'_>) {
         self.outbox.drain(..).for_each(&mut *send);
         let settings = self.settings();
         for (place, op) in settings.iter().enumerate() {
-            if self.stage.settings.get(place) != Some(op) {
+            if self.sent.settings.get(place) != Some(op) {
                 send(*op);
             }
         }
-        self.stage.settings = settings;
+        self.sent.settings = settings;
         self.send_stamps(send);
         self.send_battle(send);
         self.send_song(send);
@@ -98,7 +100,7 @@ impl Guest {
                 on: map.outdoor.into(),
             },
             Op::Tint {
-                color: time.tint() as i32,
+                color: TINTS[time as usize] as i32,
             },
             Op::Palette {
                 index: map.palette.unwrap_or(-1),
@@ -141,7 +143,7 @@ impl Guest {
     }
 
     fn send_stamps(&mut self, send: Send<'_>) {
-        let (shown, cut) = (&self.stage.cut, &self.field.cut);
+        let (shown, cut) = (&self.sent.cut, &self.field.cut);
         if shown == cut {
             return;
         }
@@ -150,7 +152,7 @@ impl Guest {
                 send(Op::Stamp { map, x, y, on });
             }
         }
-        self.stage.cut.clone_from(cut);
+        self.sent.cut.clone_from(cut);
     }
 
     fn send_battle(&mut self, send: Send<'_>) {
@@ -158,7 +160,7 @@ impl Guest {
             Mode::Battle(battle) => Some(battle.ops()),
             _ => None,
         };
-        match (core::mem::replace(&mut self.stage.battle, wanted), wanted) {
+        match (core::mem::replace(&mut self.sent.battle, wanted), wanted) {
             (Some(shown), Some(ops)) if shown[0] == ops[0] => {
                 ops.into_iter()
                     .filter(|op| !shown.contains(op))
@@ -181,13 +183,13 @@ impl Guest {
     fn send_song(&mut self, send: Send<'_>) {
         let in_battle = matches!(self.mode, Mode::Battle(_));
         let occasion = Some((self.field.map.number, in_battle));
-        if core::mem::replace(&mut self.stage.song_for, occasion) == occasion {
+        if core::mem::replace(&mut self.sent.song_for, occasion) == occasion {
             return;
         }
         let sounds = &self.game.sounds;
         let battle_song = in_battle.then(|| sounds.battle_song()).flatten();
         let song = battle_song.or_else(|| sounds.map_song(&self.field.map.name));
-        if core::mem::replace(&mut self.stage.song, song) != song {
+        if core::mem::replace(&mut self.sent.song, song) != song {
             send(song.map_or(
                 Op::MusicFade {
                     ticks: SONG_FADE_TICKS,
@@ -209,9 +211,9 @@ impl Guest {
     }
 
     fn send_text(&mut self, send: Send<'_>) {
-        let shown = self.stage.text.take();
+        let shown = self.sent.text.take();
         if let Mode::Reading(text) = &self.mode {
-            self.stage
+            self.sent
                 .text
                 .insert(text.view())
                 .send(shown.as_ref(), &self.game, send);
@@ -227,8 +229,8 @@ impl Guest {
             Mode::Battle(battle) => self.overlay.view(0, None, Some(battle.caption())),
             Mode::Walking | Mode::Reading(_) => self.overlay.view(0, None, None),
         };
-        if self.stage.overlay.as_ref() != Some(&view) {
-            self.stage.overlay.insert(view).send(send);
+        if self.sent.overlay.as_ref() != Some(&view) {
+            self.sent.overlay.insert(view).send(send);
         }
     }
 }

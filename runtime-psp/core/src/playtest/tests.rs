@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::game::{Assets, Sounds};
+use crate::{Cue, Tape, TapeError};
 
 const TOWN: &[&str] = &["#..#", "....", "D.*.", "..vv", "...S", "...."];
 const ROAD: &[&str] = &["......", "..#..."];
@@ -72,8 +73,8 @@ fn game(world: &Value) -> Game {
     index(world.to_string().as_bytes()).unwrap()
 }
 
-fn guest() -> Guest {
-    Guest::new(game(&world(TOWN)), None).unwrap()
+fn guest() -> Playtest {
+    Playtest::new(game(&world(TOWN)), None).unwrap()
 }
 
 /// The ops sent, as text.
@@ -93,13 +94,13 @@ impl Log {
 }
 
 /// Plays a tape whose lines are separated by semicolons.
-fn try_play(guest: &mut Guest, tape: &str) -> Result<Log, TapeError> {
+fn try_play(guest: &mut Playtest, tape: &str) -> Result<Log, TapeError> {
     let (mut tape, mut log) = (Tape::parse(&tape.replace(';', "\n"))?, Log::default());
     while tape.advance(guest, &mut log)? != Cue::End {}
     Ok(log)
 }
 
-fn play(guest: &mut Guest, tape: &str) -> Log {
+fn play(guest: &mut Playtest, tape: &str) -> Log {
     try_play(guest, tape).unwrap()
 }
 
@@ -174,7 +175,7 @@ fn each_end_of_a_gate_leads_to_its_own_side_and_never_up_a_staircase() {
     world["maps"]["ROAD"]["warps"] = json!([warp([4, 1], "HOUSE", 2)]);
     world["maps"]["HOUSE"]["warps"] =
         json!([warp([1, 1], "LAST_MAP", 1), warp([3, 1], "LAST_MAP", 1)]);
-    let mut guest = Guest::new(game(&world), None).unwrap();
+    let mut guest = Playtest::new(game(&world), None).unwrap();
     for (x, side) in [(1, "TOWN"), (3, "ROAD")] {
         play(&mut guest, &format!("goto HOUSE {x} 1; hold d 20; wait 40"));
         assert_eq!(guest.position().0, side);
@@ -182,7 +183,7 @@ fn each_end_of_a_gate_leads_to_its_own_side_and_never_up_a_staircase() {
 
     world["maps"]["TOWN"]["warps"] = json!([]);
     world["maps"]["HOUSE"]["warps"][1] = warp([3, 1], "ROAD", 1);
-    let mut guest = Guest::new(game(&world), None).unwrap();
+    let mut guest = Playtest::new(game(&world), None).unwrap();
     let log = play(&mut guest, "goto HOUSE 1 1; hold d 20; wait 40");
     assert_eq!(
         (guest.position().0, log.count("the map outside")),
@@ -194,7 +195,7 @@ fn each_end_of_a_gate_leads_to_its_own_side_and_never_up_a_staircase() {
 fn a_door_that_only_a_script_would_aim_leads_back() {
     let mut world = world(TOWN);
     world["maps"]["HOUSE"]["warps"] = json!([warp([1, 1], "UNUSED", 1)]);
-    let mut guest = Guest::new(game(&world), None).unwrap();
+    let mut guest = Playtest::new(game(&world), None).unwrap();
     play(&mut guest, "walk l 1; walk d 1; wait 30; walk d 1");
     assert_eq!(guest.position(), ("TOWN", [0, 3]));
     let log = play(&mut guest, "goto HOUSE 1 1; hold d 20; wait 40");
@@ -251,7 +252,7 @@ fn the_menu_jumps_sets_the_view_and_stages_a_battle() {
 
 #[test]
 fn an_arena_is_not_staged_behind_a_wall() {
-    let mut guest = Guest::new(game(&world(&["..##...."; 6])), None).unwrap();
+    let mut guest = Playtest::new(game(&world(&["..##...."; 6])), None).unwrap();
     for (tape, arena) in [
         ("battle; wait 1", "x: 1, y: 2, shape: 1"),
         ("goto TOWN 5 1; battle; wait 1", "x: 4, y: 0, shape: 0"),
@@ -264,7 +265,7 @@ fn an_arena_is_not_staged_behind_a_wall() {
 fn an_arena_is_staged_where_no_house_hides_it() {
     let mut town = ["............"; 10];
     town[6..].fill("..####......");
-    let mut guest = Guest::new(game(&world(&town)), None).unwrap();
+    let mut guest = Playtest::new(game(&world(&town)), None).unwrap();
     play(&mut guest, "goto TOWN 2 3; battle; wait 1");
     let Mode::Battle(battle) = &guest.mode else {
         panic!()
@@ -282,7 +283,7 @@ fn characters_keep_off_doorsteps_and_a_scripted_one_is_named() {
         "x": 1, "y": 3, "sprite": "SPRITE_KID", "movement": "WALK", "range": "UP_DOWN",
         "text": "TEXT_MAP_OLD_MAN",
     }]);
-    let mut guest = Guest::new(game(&world), None).unwrap();
+    let mut guest = Playtest::new(game(&world), None).unwrap();
     let log = play(&mut guest, "walk d 1; press a; wait 40");
     assert_eq!(log.count("(OLD MAN)"), 1);
     play(&mut guest, "press b; walk u 1");

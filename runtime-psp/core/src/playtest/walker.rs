@@ -2,7 +2,7 @@
 
 use vxcook_spec::{CELL_PX, Op, POSITION_ONE, entity};
 
-use crate::game::{Cell, Direction, Map, Sheet};
+use crate::game::{Cell, Direction, PlayMap, Sheet};
 
 const HOP_PX: i32 = 10;
 /// A full sheet has three standing frames (down, up, left) and then three walking ones.
@@ -73,7 +73,7 @@ impl Walker {
             .from(self.cell.map(|at| at * CELL_PX), -self.remaining)
     }
 
-    fn lift(&self, map: &Map) -> i32 {
+    fn lift(&self, map: &PlayMap) -> i32 {
         let ground = map.ground(self.cell);
         if !self.is_moving() {
             return ground;
@@ -84,7 +84,7 @@ impl Walker {
     }
 
     /// The op that shows them in a slot.
-    pub fn op(&self, slot: i32, map: &Map, flags: i32) -> Op<'static> {
+    pub fn op(&self, slot: i32, map: &PlayMap, flags: i32) -> Op<'static> {
         let Some(sheet) = self.sheet else {
             return Op::EntHide { slot };
         };

@@ -8,62 +8,32 @@ mod field;
 mod menu;
 mod overlay;
 mod people;
-mod stage;
-mod tape;
+mod send;
 #[cfg(test)]
 mod tests;
 mod textbox;
 mod travel;
 mod walker;
 
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use vxcook_spec::pak::{Directory, Source};
 use vxcook_spec::{Op, button, camera};
 
-use crate::Surface;
 use crate::game::{Effect, Error, Game};
+use crate::{Guest, Order, Surface, TimeOfDay};
 use battle::Battle;
 use field::{Event, Field};
 use menu::{Choice, Menu};
 use overlay::Overlay;
-use stage::Stage;
-pub use tape::{Cue, Tape, TapeError};
+use send::Sent;
 use textbox::TextBox;
 use travel::Journey;
 
-/// The light outdoors.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum TimeOfDay {
-    Morning,
-    #[default]
-    Day,
-    Evening,
-    Night,
-}
-
-impl TimeOfDay {
-    const ALL: [Self; 4] = [Self::Morning, Self::Day, Self::Evening, Self::Night];
-
-    /// The one after this.
-    #[must_use]
-    pub fn next(self) -> Self {
-        Self::ALL[(self as usize + 1) % Self::ALL.len()]
-    }
-
-    fn name(self) -> &'static str {
-        ["morning", "day", "evening", "night"][self as usize]
-    }
-
-    fn tint(self) -> u32 {
-        [0xffe0_f0ff, 0xffff_ffff, 0xffa0_c0ff, 0xffc8_8878][self as usize]
-    }
-}
-
 /// A player in a world.
 #[derive(Clone, Debug)]
-pub struct Guest {
+pub struct Playtest {
     game: Game,
     field: Field,
     mode: Mode,
@@ -75,7 +45,7 @@ pub struct Guest {
     /// One-off ops, sent with the next tick's.
     outbox: Vec<Op<'static>>,
     overlay: Overlay,
-    stage: Stage,
+    sent: Sent,
 }
 
 #[derive(Clone, Debug)]
@@ -104,7 +74,7 @@ impl Pad {
     }
 }
 
-impl Guest {
+impl Playtest {
     /// Starts on the named map, or else where the pak says.
     pub fn new(game: Game, map: Option<&str>) -> Result<Self, Error> {
         let (mut start, mut cell) = game.start()?;
@@ -118,12 +88,12 @@ impl Guest {
             outbox: game.sounds.instruments().collect(),
             game,
             mode: Mode::Walking,
-            pitch: camera::REST_RUNG,
+            pitch: camera::REST_PITCH,
             time: TimeOfDay::default(),
             held: 0,
             waiting: 0,
             overlay: Overlay::default(),
-            stage: Stage::default(),
+            sent: Sent::default(),
         })
     }
 
@@ -168,7 +138,7 @@ impl Guest {
             self.mode = Mode::Walking;
         }
         self.outbox = game.sounds.instruments().collect();
-        self.stage
+        self.sent
             .forget(game.sounds.checksum != self.game.sounds.checksum);
         self.game = game;
         Ok(())
@@ -194,18 +164,9 @@ impl Guest {
         (&self.field.map.name, self.field.player.cell)
     }
 
-    /// Puts the player on a map: on the free cell nearest to `cell`, or else by an entrance.
-    pub(crate) fn go_to(&mut self, map: &str, cell: Option<[i16; 2]>) -> Result<(), Error> {
-        let map = self.game.find_map(map)?;
-        self.field
-            .jump(&self.game, map, cell.map(|cell| cell.map(i32::from)));
-        self.mode = Mode::Walking;
-        Ok(())
-    }
-
-    /// Picks a rung of the pitch ladder, from 0 for straight down.
-    pub fn set_pitch(&mut self, rung: usize) {
-        self.pitch = rung.min(camera::PITCH_DEGREES.len() - 1);
+    /// Picks a pitch level, from 0 for straight down.
+    pub fn set_pitch(&mut self, level: usize) {
+        self.pitch = level.min(camera::PITCH_DEGREES.len() - 1);
     }
 
     /// The light outdoors.
@@ -289,8 +250,8 @@ impl Guest {
             None => {}
             Some(Choice::Close) => return Mode::Walking,
             Some(Choice::Pitch { back }) => {
-                let rungs = camera::PITCH_DEGREES.len();
-                self.pitch = turned(self.pitch, if back { rungs - 1 } else { 1 }, rungs);
+                let levels = camera::PITCH_DEGREES.len();
+                self.pitch = turned(self.pitch, if back { levels - 1 } else { 1 }, levels);
             }
             Some(Choice::Time { back }) => {
                 let times = TimeOfDay::ALL.len();
@@ -298,14 +259,8 @@ impl Guest {
                     [turned(self.time as usize, if back { times - 1 } else { 1 }, times)];
             }
             Some(Choice::Walls) => self.field.ignores_walls ^= true,
-            Some(Choice::Battle) => {
-                match Battle::new(&self.game, &self.field, None, &mut self.outbox) {
-                    Some(battle) => return Mode::Battle(battle),
-                    None => self
-                        .overlay
-                        .notify(String::from("this pak has no battle pictures")),
-                }
-            }
+            Some(Choice::Battle) if self.stage_battle(None) => return self.mode.clone(),
+            Some(Choice::Battle) => self.notify("this pak has no battle pictures"),
             Some(Choice::Map(name)) => match self.game.map(&name) {
                 Some(map) => {
                     self.field.jump(&self.game, map, None);
@@ -321,5 +276,51 @@ impl Guest {
 
     fn play(&mut self, effect: Effect) {
         self.outbox.extend(self.game.sounds.effect(effect));
+    }
+}
+
+impl Guest for Playtest {
+    fn tick(&mut self, buttons: u8, surface: &mut dyn Surface) {
+        self.tick(buttons, surface);
+    }
+
+    fn swap_pak(&mut self, pak: &Directory<'_>, source: &mut dyn Source) -> Result<(), String> {
+        let swapped = Game::read(pak, source).and_then(|game| self.swap(game));
+        swapped.map_err(|error| error.to_string())
+    }
+
+    fn show_message(&mut self, message: Option<&str>) {
+        self.show_message(message);
+    }
+
+    fn notify(&mut self, line: &str) {
+        self.notify(line);
+    }
+
+    fn place(&self) -> Option<(String, [i32; 2])> {
+        Some((self.field.map.name.clone(), self.field.player.cell))
+    }
+
+    fn steps(&self) -> u32 {
+        self.field.steps
+    }
+
+    fn obey(&mut self, order: &Order) -> Result<(), String> {
+        match order {
+            Order::GoTo(map, cell) => {
+                let map = self.game.find_map(map).map_err(|it| it.to_string())?;
+                let cell = cell.map(|cell| cell.map(i32::from));
+                self.field.jump(&self.game, map, cell);
+                self.mode = Mode::Walking;
+            }
+            Order::Pitch(level) => self.set_pitch(*level),
+            Order::Time(time) => self.time = time.unwrap_or(self.time.next()),
+            Order::Battle(species) if self.stage_battle(species.as_deref()) => {}
+            Order::Battle(species) => {
+                let species = species.as_deref().unwrap_or("any species");
+                return Err(alloc::format!("the pak has no battle picture of {species}"));
+            }
+        }
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use vxcook_spec::{button, camera};
 
 use super::overlay::List;
-use super::{Guest, Pad};
+use super::{Pad, Playtest};
 
 const PAGE_ROWS: usize = 10;
 const SETTINGS_ROWS: usize = 5;
@@ -84,7 +84,7 @@ impl Menu {
         None
     }
 
-    pub fn view(&self, guest: &Guest) -> List {
+    pub fn view(&self, guest: &Playtest) -> List {
         match *self {
             Self::Settings { row } => {
                 let (map, [x, y]) = guest.position();
