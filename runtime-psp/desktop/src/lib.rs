@@ -1,5 +1,6 @@
 //! The desktop host: software renderer, trace replay and preview window.
 
+#[cfg(feature = "window")]
 pub mod window;
 
 pub mod shots;
