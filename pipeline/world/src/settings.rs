@@ -7,32 +7,15 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use vxcook_model::{Diagnostic, Place};
 
+use crate::data::{Entry, Kind, Lines, Value, excerpt};
 use crate::report::{Mention, Report, suggest};
-use crate::text::{self, Lines};
-use crate::{Files, files};
+use crate::{Files, files, text};
 
 const MAX_BYTES: usize = 4 << 20;
 const MAX_DEPTH: usize = 16;
 
-/// A key and its value. The members of a list share the list's key.
-#[derive(Debug)]
-pub(crate) struct Setting {
-    pub key: String,
-    pub place: Place,
-    pub value: Value,
-}
-
-#[derive(Debug)]
-pub(crate) enum Value {
-    Text(String),
-    Integer(i64),
-    Flag(bool),
-    List(Vec<Setting>),
-    /// In the order of the file.
-    Table(Vec<Setting>),
-    /// A kind that no setting takes.
-    Other,
-}
+/// A key of a TOML file and its value. A date, which no setting takes, is `Kind::Null`.
+pub(crate) type Setting = Entry;
 
 /// Reads a file's top-level settings. `what` names it in messages.
 pub(crate) fn read(
@@ -56,16 +39,14 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Setting>, Diagnostic> {
             MAX_BYTES >> 20
         )));
     }
-    let text = text::decode(bytes)?
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
+    let text = text::decode(bytes);
     let lines = Lines::new(&text);
     match DeTable::parse(&text) {
         Ok(table) => Ok(members(table.get_ref(), &lines, 0)),
         Err(error) => {
             let mut found =
                 Diagnostic::error(format!("not valid TOML: {}", error.message().trim_end()));
-            found.place = error.span().map(|span| lines.place(span.start));
+            found.place = error.span().map(|span| lines.position(span.start).into());
             let line = match found.place {
                 Some(Place::Text(line, _)) => text.lines().nth(line as usize - 1),
                 _ => None,
@@ -103,120 +84,124 @@ fn remedy(line: &str, message: &str) -> &'static str {
 fn members(table: &DeTable<'_>, lines: &Lines<'_>, depth: usize) -> Vec<Setting> {
     let mut members: Vec<Setting> = table
         .iter()
-        .map(|(key, value)| setting(key.get_ref(), key.span().start, value, lines, depth))
+        .map(|(key, member)| Setting {
+            key: key.get_ref().to_string(),
+            at: lines.position(key.span().start),
+            value: value(member, lines, depth),
+        })
         .collect();
-    members.sort_by_key(|member| member.place);
+    members.sort_by_key(|member| member.at);
     members
 }
 
-fn setting(
-    key: &str,
-    offset: usize,
-    value: &Spanned<DeValue<'_>>,
-    lines: &Lines<'_>,
-    depth: usize,
-) -> Setting {
-    let value = match value.get_ref() {
-        _ if depth == MAX_DEPTH => Value::Other,
-        DeValue::String(text) => Value::Text(text.to_string()),
-        DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())
-            .map_or(Value::Other, Value::Integer),
-        DeValue::Boolean(flag) => Value::Flag(*flag),
-        DeValue::Array(items) => {
-            let key = &key[..key.floor_char_boundary(64)];
-            Value::List(
-                items
-                    .iter()
-                    .map(|item| setting(key, item.span().start, item, lines, depth + 1))
-                    .collect(),
-            )
+fn value(parsed: &Spanned<DeValue<'_>>, lines: &Lines<'_>, depth: usize) -> Value {
+    let kind = match parsed.get_ref() {
+        _ if depth == MAX_DEPTH => Kind::Null,
+        DeValue::String(text) => Kind::Text(text.to_string()),
+        DeValue::Integer(number) => {
+            i64::from_str_radix(number.as_str(), number.radix()).map_or(Kind::Null, Kind::Integer)
         }
-        DeValue::Table(table) => Value::Table(members(table, lines, depth + 1)),
-        DeValue::Float(_) | DeValue::Datetime(_) => Value::Other,
+        DeValue::Boolean(flag) => Kind::Bool(*flag),
+        DeValue::Array(items) => Kind::List(
+            items
+                .iter()
+                .map(|item| value(item, lines, depth + 1))
+                .collect(),
+        ),
+        DeValue::Table(table) => Kind::Table(members(table, lines, depth + 1)),
+        DeValue::Float(_) | DeValue::Datetime(_) => Kind::Null,
     };
-    Setting {
-        key: key.to_owned(),
-        place: lines.place(offset),
-        value,
+    Value {
+        kind,
+        at: lines.position(parsed.span().start),
     }
 }
 
 impl Setting {
+    pub(crate) fn place(&self) -> Place {
+        self.at.into()
+    }
+
     /// The error for a value of the wrong kind.
-    pub fn expected(&self, what: &str) -> Diagnostic {
-        Diagnostic::error(format!("`{}` must be {what}", self.key)).at(self.place)
+    pub(crate) fn expected(&self, what: &str) -> Diagnostic {
+        Diagnostic::error(format!("`{}` must be {what}", self.key)).at(self.place())
     }
 
     /// Reports that the key is none of `known`.
-    pub fn unknown(&self, known: &[&str], report: &mut Report) {
+    pub(crate) fn unknown(&self, known: &[&str], report: &mut Report) {
         let hint = suggest(&self.key, known.iter().copied());
         report.add(
             Diagnostic::error(format!("unknown key `{}`", self.key))
-                .at(self.place)
+                .at(self.place())
                 .hint(hint),
         );
     }
 
     /// The key, as the name of something in the world.
-    pub fn subject(&self) -> Mention {
+    pub(crate) fn subject(&self) -> Mention {
         Mention {
             name: self.key.clone(),
-            place: self.place,
+            place: self.place(),
         }
     }
 
-    pub fn text(&self, report: &mut Report) -> Option<String> {
-        report.ok(match &self.value {
-            Value::Text(text) => Ok(text.clone()),
+    pub(crate) fn text(&self, report: &mut Report) -> Option<String> {
+        report.ok(match &self.value.kind {
+            Kind::Text(text) => Ok(text.clone()),
             _ => Err(self.expected("text in quotes")),
         })
     }
 
     /// The value, as the name of something in the world.
-    pub fn mention(&self, report: &mut Report) -> Option<Mention> {
+    pub(crate) fn mention(&self, report: &mut Report) -> Option<Mention> {
         self.text(report).map(|name| Mention {
             name,
-            place: self.place,
+            place: self.place(),
         })
     }
 
-    pub fn flag(&self, report: &mut Report) -> Option<bool> {
-        report.ok(match self.value {
-            Value::Flag(flag) => Ok(flag),
+    pub(crate) fn flag(&self, report: &mut Report) -> Option<bool> {
+        report.ok(match self.value.kind {
+            Kind::Bool(flag) => Ok(flag),
             _ => Err(self.expected("true or false, without quotes")),
         })
     }
 
-    pub fn number<T: TryFrom<i64>>(
+    pub(crate) fn number<T: TryFrom<i64>>(
         &self,
         range: RangeInclusive<i64>,
         report: &mut Report,
     ) -> Option<T> {
-        let number = match self.value {
-            Value::Integer(number) if range.contains(&number) => T::try_from(number).ok(),
+        let number = match self.value.kind {
+            Kind::Integer(number) if range.contains(&number) => T::try_from(number).ok(),
             _ => None,
         };
         report.ok(number.ok_or_else(|| {
             let (least, most) = (range.start(), range.end());
             let error = self.expected(&format!("a whole number from {least} to {most}"));
-            match self.value {
-                Value::Text(_) => error.hint("write it without quotes"),
+            match self.value.kind {
+                Kind::Text(_) => error.hint("write it without quotes"),
                 _ => error,
             }
         }))
     }
 
-    /// The members of a list. A lone value counts as a list of one.
-    pub fn list(&self) -> &[Self] {
-        match &self.value {
-            Value::List(items) => items,
-            _ => std::slice::from_ref(self),
-        }
+    /// The members of a list, each under the list's key. A lone value counts as a list of one.
+    pub(crate) fn list(&self) -> Vec<Self> {
+        let Kind::List(items) = &self.value.kind else {
+            return vec![self.clone()];
+        };
+        let member = |value: &Value| Self {
+            key: excerpt(&self.key),
+            at: value.at,
+            value: value.clone(),
+        };
+        items.iter().map(member).collect()
     }
 
-    pub fn table(&self, report: &mut Report) -> &[Self] {
-        match &self.value {
-            Value::Table(members) => members,
+    pub(crate) fn table(&self, report: &mut Report) -> &[Self] {
+        match &self.value.kind {
+            Kind::Table(members) => members,
             _ => {
                 report.add(self.expected("a table"));
                 &[]

@@ -2,12 +2,13 @@
 
 use vxcook_model::Diagnostic;
 
-use super::excerpt;
-use super::{Entry, Kind, MAX_DEPTH, MAX_VALUES, Position};
+use super::value::{Entry, Kind, Position, excerpt};
 
 /// The error is boxed to keep the common result small.
 pub(super) type Parsed<T> = Result<T, Box<Diagnostic>>;
 
+/// How many values a file may hold, counting each use of a Lua local in full.
+const MAX_VALUES: usize = 4_000_000;
 /// Beyond this many, further repeated keys would only bury the first.
 const MAX_WARNINGS: usize = 100;
 
@@ -17,17 +18,19 @@ pub(super) struct Cursor<'a> {
     /// The text from `position` on. Lines are counted only when a position is asked for.
     counted: &'a str,
     position: Position,
+    max_depth: usize,
     /// How much of [`MAX_VALUES`] is used.
     pub values: usize,
     pub warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str, max_depth: usize) -> Self {
         Self {
             rest: text,
             counted: text,
             position: Position { line: 1, column: 1 },
+            max_depth,
             values: 0,
             warnings: Vec::new(),
         }
@@ -105,8 +108,8 @@ impl<'a> Cursor<'a> {
     /// Counts `values` more values, the deepest of them `depth` levels down.
     pub fn spend(&mut self, values: usize, depth: usize, at: Position) -> Parsed<()> {
         self.values += values;
-        let message = if depth > MAX_DEPTH {
-            format!("tables are nested more than {MAX_DEPTH} deep")
+        let message = if depth > self.max_depth {
+            format!("tables are nested more than {} deep", self.max_depth)
         } else if self.values > MAX_VALUES {
             format!("the file holds more than {MAX_VALUES} values")
         } else {
@@ -181,6 +184,8 @@ impl<'a> Cursor<'a> {
         }
         let hint = if self.rest.starts_with("<<<<<<<") {
             "resolve the merge conflict in this file"
+        } else if self.rest.starts_with("```") {
+            "remove the lines of ``` that came with the pasted text"
         } else if self.rest.starts_with(['“', '”', '‘', '’']) {
             "replace curly quotes with straight ones"
         } else {
@@ -203,7 +208,11 @@ pub(super) fn error(at: Position, message: impl Into<String>, hint: &str) -> Box
 }
 
 pub(super) fn unclosed_string(at: Position) -> Box<Diagnostic> {
-    error(at, "this string is never closed", "add the closing quote")
+    error(
+        at,
+        "this string is never closed",
+        "add the closing quote, unless the file was cut short",
+    )
 }
 
 pub(super) fn bad_escape(at: Position) -> Box<Diagnostic> {

@@ -1,7 +1,7 @@
 //! JSON, with the comments and trailing commas that people add to it.
 
 use super::cursor::{Cursor, Parsed, bad_escape, error, unclosed_string};
-use super::{Entry, Kind, Value};
+use super::value::{Entry, Kind, Value};
 
 const VALUE_HINT: &str = "JSON strings take double quotes; a Lua file starts with `return`";
 const COMMA_HINT: &str = "a comma or a closing bracket is missing before this";

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use vxcook_model::did_you_mean;
 
 use super::cursor::{Cursor, Parsed, bad_escape, error, unclosed_string};
-use super::excerpt;
-use super::{Entry, Kind, Position, Value};
+use super::value::{Entry, Kind, Position, Value, excerpt};
 
 const DATA_ONLY: &str = "the file is read as data and never run, so write the value out in full";
 const FIELD_HINT: &str = "check for a missing comma; calls and arithmetic are not evaluated";
@@ -213,8 +212,7 @@ impl Parser<'_, '_> {
                 Some(_) => break,
             }
         }
-        let latin1 = |bytes: &[u8]| bytes.iter().copied().map(char::from).collect();
-        Ok(String::from_utf8(bytes).unwrap_or_else(|error| latin1(error.as_bytes())))
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     /// Reads `[[text]]` or `[==[text]==]`, if that comes next.

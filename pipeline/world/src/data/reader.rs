@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use vxcook_model::{Diagnostic, did_you_mean};
 
-use super::excerpt;
-use super::{Entry, Kind, Position, Value};
+use super::document;
+use super::value::{Entry, Kind, Position, Value, excerpt};
 
 /// Reads one file. An accessor that finds a fault notes it and gives `None` or nothing, so that
 /// reading goes on and every fault is reported at once.
@@ -32,7 +32,7 @@ impl Reader {
 
     /// Parses the file's bytes, noting a syntax error or repeated keys.
     pub fn parse(&mut self, bytes: &[u8]) -> Option<Value> {
-        match super::parse(&self.file, bytes) {
+        match document::parse(&self.file, bytes) {
             Ok(document) => {
                 self.diagnostics.extend(document.warnings);
                 Some(document.root)

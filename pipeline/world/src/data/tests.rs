@@ -1,6 +1,9 @@
-use serde_json::json;
-use vxcook_model::Place;
+use std::path::Path;
 
+use serde_json::json;
+use vxcook_model::{Diagnostic, Place};
+
+use super::document::MAX_BYTES;
 use super::*;
 
 const LUA: &str = r#"-- a harbour
@@ -41,14 +44,14 @@ fn both_syntaxes_give_the_same_data_however_saved() {
     });
     for text in [LUA, JSON] {
         let marked = format!("\u{feff}{text}");
-        let saved: [Vec<u8>; 7] = [
+        let saved: [Vec<u8>; 6] = [
             text.into(),
             marked.clone().into(),
             text.replace('\n', "\r\n").into(),
-            text.chars().map(|c| c as u8).collect(),
+            // A comment in Latin-1.
+            [&text.as_bytes()[..3], b"caf\xe9 ", &text.as_bytes()[3..]].concat(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         ];
         for bytes in saved {
             assert_eq!(read(bytes).unwrap().root.to_json(), expected);

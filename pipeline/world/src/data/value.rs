@@ -1,9 +1,9 @@
-//! The value that both syntaxes are read into.
+//! The value that Lua, JSON, TOML and XML are all read into.
 
 use vxcook_model::Place;
 
 /// A value and where it was written.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Value {
     /// What it holds.
     pub kind: Kind,
@@ -12,7 +12,7 @@ pub struct Value {
 }
 
 /// What a [`Value`] holds.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     /// `null` or `nil`.
     Null,
@@ -31,7 +31,7 @@ pub enum Kind {
 }
 
 /// A key of a table, and its value.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     /// The key. A Lua number is written in decimal.
     pub key: String,
@@ -56,7 +56,44 @@ impl From<Position> for Place {
     }
 }
 
+/// Turns byte offsets into lines and columns.
+pub(crate) struct Lines<'a> {
+    text: &'a str,
+    starts: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let after_breaks = text.match_indices('\n').map(|(at, _)| at + 1);
+        Self {
+            text,
+            starts: std::iter::once(0).chain(after_breaks).collect(),
+        }
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        /// Beyond this a column counts bytes, so that one endless line stays cheap.
+        const MAX_COUNTED: usize = 1024;
+        let line = self.starts.partition_point(|&start| start <= offset);
+        let start = self.starts[line - 1];
+        let column = match self.text.get(start..offset) {
+            Some(before) if before.len() <= MAX_COUNTED => before.chars().count(),
+            _ => offset - start,
+        };
+        Position {
+            line: line as u32,
+            column: column as u32 + 1,
+        }
+    }
+}
+
 impl Value {
+    /// Stands in for a value that is not there.
+    pub(crate) const NULL: &Self = &Self {
+        kind: Kind::Null,
+        at: Position { line: 1, column: 1 },
+    };
+
     /// The value under `key`, if this is a table that has one other than `null`.
     pub fn get(&self, key: &str) -> Option<&Self> {
         let entry = self.as_table()?.iter().find(|entry| entry.key == key)?;
@@ -97,6 +134,15 @@ impl Value {
         }
     }
 
+    /// The value of any number.
+    pub(crate) fn as_f64(&self) -> Option<f64> {
+        match self.kind {
+            Kind::Integer(number) => Some(number as f64),
+            Kind::Float(number) => Some(number),
+            _ => None,
+        }
+    }
+
     /// The same data without positions.
     pub fn to_json(&self) -> serde_json::Value {
         match &self.kind {
@@ -129,7 +175,7 @@ impl Value {
 
 impl Kind {
     /// A finite number in its plainest form.
-    pub(super) fn number(number: f64) -> Self {
+    pub(crate) fn number(number: f64) -> Self {
         const EXACT: f64 = (1_u64 << 53) as f64;
         if number.fract() == 0.0 && number.abs() <= EXACT {
             Self::Integer(number as i64)

@@ -12,7 +12,7 @@ use super::{Draft, Part, duplicate};
 use crate::names;
 use crate::source::blk;
 use crate::source::map::{MAX_INDEX, MapFile};
-use crate::tiled::Source;
+use crate::tiled::Properties;
 
 /// The first number that no cartridge uses.
 const FIRST_NEW_INDEX: u32 = 1000;
@@ -21,12 +21,12 @@ struct Entry<'a> {
     path: &'a Path,
     map: Arc<Map>,
     has_index: bool,
-    source: Option<&'a Source>,
+    properties: Option<&'a Properties>,
 }
 
 impl Entry<'_> {
     fn place_of(&self, property: &str) -> Option<Place> {
-        self.source?.place_of(property)
+        self.properties?.place_of(property)
     }
 }
 
@@ -52,7 +52,7 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
             path,
             map,
             has_index: file.has_index || original.is_some(),
-            source: Some(&file.source),
+            properties: Some(&file.properties),
         });
     }
     for (path, outcome) in &read.own.blks {
@@ -65,7 +65,7 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
                 path,
                 has_index: base.maps.contains_key(&map.id),
                 map: Arc::new(map),
-                source: None,
+                properties: None,
             }),
             failed => {
                 draft.diagnostics.extend(

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use vxcook_model::{Diagnostic, Place, did_you_mean};
 
 use crate::data::excerpt;
-use crate::text::decode_leniently;
+use crate::text::decode;
 
 const CONFLICT_MARKERS: [&str; 3] = ["<<<<<<<", "=======", ">>>>>>>"];
 /// What may stand in any file.
@@ -42,7 +42,7 @@ pub(super) struct Statement<'a> {
 
 impl Source {
     pub fn new(path: PathBuf, bytes: &[u8]) -> Self {
-        let (text, is_cut_short) = without_comments(&decode_leniently(bytes));
+        let (text, is_cut_short) = without_comments(&decode(bytes));
         Self {
             path,
             text,

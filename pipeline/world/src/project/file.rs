@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use vxcook_model::Diagnostic;
 
 use super::Project;
+use crate::data::Kind;
 use crate::report::{Mention, Outcome, Report};
-use crate::settings::{self, Setting, Value};
+use crate::settings::{self, Setting};
 use crate::{Files, files, paths};
 
 /// The newest `format` that this version reads.
@@ -76,13 +77,13 @@ fn check_format(settings: &[Setting]) -> Result<(), Diagnostic> {
     let Some(format) = settings.iter().find(|setting| setting.key == "format") else {
         return Ok(());
     };
-    match format.value {
-        Value::Integer(1..=FORMAT) => Ok(()),
-        Value::Integer(newer) if newer > FORMAT => {
+    match format.value.kind {
+        Kind::Integer(1..=FORMAT) => Ok(()),
+        Kind::Integer(newer) if newer > FORMAT => {
             let message =
                 format!("the project is in format {newer}, and this vxcook reads format {FORMAT}");
             Err(Diagnostic::error(message)
-                .at(format.place)
+                .at(format.place())
                 .hint("update vxcook"))
         }
         _ => Err(format.expected(&format!("the number {FORMAT}, without quotes"))),
@@ -161,7 +162,7 @@ impl Reader<'_> {
         match setting.key.as_str() {
             "map" => self.file.start_map = self.map(setting),
             "player" => self.file.player = setting.mention(self.report),
-            "cell" => match setting.list() {
+            "cell" => match &setting.list()[..] {
                 [x, y] => {
                     let [x, y] = [x, y].map(|item| item.number(0..=509, self.report));
                     self.file.start_cell = x.zip(y).map(Into::into);
@@ -188,7 +189,10 @@ impl Reader<'_> {
                             .hint("leave the key out to cook every map"),
                     );
                 }
-                let maps = setting.list().iter().filter_map(|item| self.map(item));
+                let maps = setting
+                    .list()
+                    .into_iter()
+                    .filter_map(|item| self.map(&item));
                 self.file.project.maps = Some(maps.map(|map| map.name).collect());
                 return;
             }
@@ -208,7 +212,7 @@ impl Reader<'_> {
         match setting.key.as_str() {
             "ppsspp" => self.report.add(
                 Diagnostic::error("a project cannot name a program to run")
-                    .at(setting.place)
+                    .at(setting.place())
                     .hint("remove the key, and use --ppsspp or the variable VXCOOK_PPSSPP"),
             ),
             "start_map" => self.file.project.psp.start_map = self.map(setting).map(|map| map.name),
@@ -228,7 +232,7 @@ impl Reader<'_> {
         match TABLES.iter().find(|(_, keys)| keys.contains(&key)) {
             Some((table, _)) => self.report.add(
                 Diagnostic::error(format!("the key `{key}` does not belong here"))
-                    .at(setting.place)
+                    .at(setting.place())
                     .hint(format!("move it under the heading [{table}]")),
             ),
             None => setting.unknown(known, self.report),
@@ -242,9 +246,9 @@ impl Reader<'_> {
     }
 
     fn choice(&mut self, setting: &Setting) -> Choice {
-        match setting.value {
-            Value::Flag(false) => Choice::Off,
-            Value::Text(_) => self.path(setting).map_or(Choice::Off, Choice::Path),
+        match setting.value.kind {
+            Kind::Bool(false) => Choice::Off,
+            Kind::Text(_) => self.path(setting).map_or(Choice::Off, Choice::Path),
             _ => {
                 self.report
                     .add(setting.expected("a path in quotes, or false"));
@@ -278,9 +282,9 @@ impl Reader<'_> {
     }
 
     fn size(&mut self, setting: &Setting) -> Option<u64> {
-        let bytes = match &setting.value {
-            Value::Integer(bytes) => u64::try_from(*bytes).ok(),
-            Value::Text(text) => parse_size(text),
+        let bytes = match &setting.value.kind {
+            Kind::Integer(bytes) => u64::try_from(*bytes).ok(),
+            Kind::Text(text) => parse_size(text),
             _ => None,
         };
         self.report

@@ -17,7 +17,7 @@ use std::path::PathBuf;
 
 use vxcook_model::{Diagnostic, Sound};
 
-use crate::text::decode_leniently;
+use crate::text::decode;
 use catalog::{BATTLES, Catalog};
 use piece::Instruments;
 use words::{Kind, Section, Word, Words};
@@ -66,7 +66,7 @@ impl Mentions {
             (word.text.to_uppercase(), warning)
         };
         for (path, bytes) in files {
-            for section in &words::sections(path, &decode_leniently(bytes), &mut Vec::new()) {
+            for section in &words::sections(path, &decode(bytes), &mut Vec::new()) {
                 match section.kind {
                     Kind::Cry => mentions.species.push(mention("species", section.name)),
                     Kind::Play => {
@@ -86,7 +86,7 @@ fn build(mut catalog: Catalog, files: &[(PathBuf, &[u8])]) -> (Option<Sound>, Ve
     let mut texts = Vec::new();
     for (path, bytes) in files {
         if bytes.len() <= MAX_FILE_BYTES {
-            texts.push((path, decode_leniently(bytes)));
+            texts.push((path, decode(bytes)));
         } else {
             let error = Diagnostic::error("a sound file may be at most 1 MiB");
             findings.push(error.in_file(path).hint("split it into several files"));

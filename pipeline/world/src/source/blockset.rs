@@ -8,7 +8,7 @@ use vxcook_spec::TILE_PX;
 use super::map::main_layer;
 use super::sheet::Traits;
 use crate::report::Report;
-use crate::tiled::{self, Grid, Whereabouts};
+use crate::tiled::{self, Grid};
 use crate::{Files, files, names};
 
 const MAX_BLOCKS: usize = Tileset::MAX_BLOCKS;
@@ -27,7 +27,7 @@ pub(crate) fn read(
 ) -> Result<Blockset, Diagnostic> {
     let tileset = names::tileset(&names::stem(path));
     if names::extension(path) != "bst" {
-        return read_tiled(&tiled::Map::read(files, path)?, tileset, report);
+        return read_tiled(&tiled::TileMap::read(files, path)?, tileset, report);
     }
     let bytes = files::require(files, path, "the blockset")?.bytes;
     match bytes.as_chunks() {
@@ -45,7 +45,7 @@ pub(crate) fn read(
 }
 
 fn read_tiled(
-    document: &tiled::Map,
+    document: &tiled::TileMap,
     by_name: String,
     report: &mut Report,
 ) -> Result<Blockset, Diagnostic> {
@@ -54,11 +54,9 @@ fn read_tiled(
             .hint("set the tile size in Map > Map Properties; a map belongs in maps/"));
     }
     let grid = main_layer(document, "tiles", report)?;
-    let mut properties = document.properties.reader(
-        "the blockset".to_owned(),
-        Whereabouts::In(&document.source),
-        report,
-    );
+    let mut properties = document
+        .properties
+        .reader("the blockset".to_owned(), None, report);
     let tileset = properties
         .word("gen1Tileset")
         .map_or(by_name, |id| names::constant(&id));
@@ -85,7 +83,7 @@ fn read_tiled(
 
 /// Painting beyond the last block adds blocks. An empty cell is tile 0.
 fn paint(
-    document: &tiled::Map,
+    document: &tiled::TileMap,
     grid: &Grid,
     per_row: usize,
     blocks: &mut Vec<Block>,

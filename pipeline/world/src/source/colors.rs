@@ -5,8 +5,9 @@ use std::path::Path;
 
 use vxcook_model::{Diagnostic, Palette, Rgb, Tileset, TilesetColors};
 
+use crate::data::Kind;
 use crate::report::{Mention, Report};
-use crate::settings::{self, Setting, Value};
+use crate::settings::{self, Setting};
 use crate::{Files, hex};
 
 pub(crate) const GROUPS: usize = TilesetColors::GROUPS;
@@ -101,7 +102,7 @@ fn groups(tileset: &Setting, report: &mut Report) -> Vec<Group> {
                 let message = format!("tile {tile} is in both `{other}` and `{}`", entry.key);
                 report.add(
                     Diagnostic::error(message)
-                        .at(entry.place)
+                        .at(entry.place())
                         .hint("a tile wears one palette"),
                 );
             }
@@ -137,9 +138,9 @@ fn map(entry: &Setting, report: &mut Report) -> MapEntry {
 fn tiles(setting: &Setting, report: &mut Report) -> Vec<u8> {
     let mut listed = [false; Tileset::MAX_TILES];
     for item in setting.list() {
-        let range = match &item.value {
-            Value::Integer(tile) => u8::try_from(*tile).ok().map(|tile| tile..=tile),
-            Value::Text(text) => text.split_once('-').and_then(|(first, last)| {
+        let range = match &item.value.kind {
+            Kind::Integer(tile) => u8::try_from(*tile).ok().map(|tile| tile..=tile),
+            Kind::Text(text) => text.split_once('-').and_then(|(first, last)| {
                 Some(first.trim().parse().ok()?..=last.trim().parse().ok()?)
             }),
             _ => None,
@@ -158,7 +159,7 @@ fn tiles(setting: &Setting, report: &mut Report) -> Vec<u8> {
 
 fn colors<const N: usize>(setting: &Setting, report: &mut Report) -> Option<[Rgb; N]> {
     let color = |item: &Setting| {
-        let Value::Text(text) = &item.value else {
+        let Kind::Text(text) = &item.value.kind else {
             return None;
         };
         hex::parse(text.trim().trim_start_matches('#'))

@@ -9,7 +9,7 @@ use vxcook_spec::{BLOCK_PX, BLOCK_TILES, CELL_PX, TILE_PX};
 use super::{props, speech};
 use crate::names;
 use crate::report::{Report, suggest};
-use crate::tiled::{self, PropertyReader, Whereabouts};
+use crate::tiled::{self, PropertyReader};
 
 const CELL: f64 = CELL_PX as f64;
 const TILE: f64 = TILE_PX as f64;
@@ -58,11 +58,10 @@ pub(super) fn read(
             name if name.starts_with(noun) => name.to_owned(),
             name => format!("{noun} `{name}`"),
         };
-        let mut properties = object.properties.reader(
-            owner,
-            Whereabouts::At(Place::Cell(cell[0], cell[1])),
-            report,
-        );
+        let mut properties =
+            object
+                .properties
+                .reader(owner, Some(Place::Cell(cell[0], cell[1])), report);
         check_shape(object, kind, &mut properties);
         if matches!(kind, Kind::Warp | Kind::Sign | Kind::Character) {
             check_grid(object, corner, &mut properties);

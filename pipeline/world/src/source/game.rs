@@ -71,7 +71,7 @@ fn text(game: &mut GameFile, entry: &Setting, report: &mut Report) {
         let message = format!("`{}` cannot name a text", entry.key);
         report.add(
             Diagnostic::error(message)
-                .at(entry.place)
+                .at(entry.place())
                 .hint("a text's name is one word that starts with `TEXT_`"),
         );
     } else if let Some(words) = entry.text(report) {
@@ -141,14 +141,14 @@ fn slot(item: &Setting, report: &mut Report) -> Option<(Mention, u8)> {
         }
     }
     if species.is_none() && !report.has_errors() {
-        report.add(Diagnostic::error("the slot names no `species`").at(item.place));
+        report.add(Diagnostic::error("the slot names no `species`").at(item.place()));
     }
     Some((species?.constant(), level))
 }
 
 fn glyph(game: &mut GameFile, entry: &Setting, report: &mut Report) {
     if entry.key.is_empty() {
-        report.add(Diagnostic::error("a glyph needs the text that it draws").at(entry.place));
+        report.add(Diagnostic::error("a glyph needs the text that it draws").at(entry.place()));
     } else if let Some(tile) = entry.number(0x60..=0xff, report) {
         game.charmap
             .push((crate::text::composed(&entry.key).into(), tile));

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::Value;
 use vxcook_model::{Connection, Diagnostic, Direction, Map, Place};
 use vxcook_spec::BLOCK_PX;
 
 use super::events;
+use crate::data::Kind;
 use crate::report::Report;
-use crate::tiled::{self, Grid, PropertyReader, Whereabouts};
+use crate::tiled::{self, Grid, PropertyReader};
 use crate::{Files, names};
 
 /// The most blocks along a side of a map.
@@ -35,7 +35,7 @@ pub(crate) struct MapFile {
     pub has_index: bool,
     pub has_border: bool,
     /// For the places of its properties.
-    pub source: tiled::Source,
+    pub properties: tiled::Properties,
     /// The name of its whole-screen palette.
     pub palette: Option<String>,
     /// Text that was typed into its objects, by the constant that was made up for it.
@@ -47,7 +47,7 @@ pub(crate) fn read(
     path: &Path,
     report: &mut Report,
 ) -> Result<MapFile, Diagnostic> {
-    let document = tiled::Map::read(files, path)?;
+    let document = tiled::TileMap::read(files, path)?;
     if document.tile_size != [f64::from(BLOCK_PX); 2] {
         let [width, height] = document.tile_size;
         return Err(Diagnostic::error(format!(
@@ -73,7 +73,7 @@ pub(crate) fn read(
 
 /// The tile layer called `name`, or else the first.
 pub(super) fn main_layer<'a>(
-    document: &'a tiled::Map,
+    document: &'a tiled::TileMap,
     name: &str,
     report: &mut Report,
 ) -> Result<&'a Grid, Diagnostic> {
@@ -97,12 +97,14 @@ pub(super) fn main_layer<'a>(
     Ok(grid)
 }
 
-fn header(document: &tiled::Map, path: &Path, report: &mut Report) -> Result<MapFile, Diagnostic> {
-    let mut properties = document.properties.reader(
-        "the map".to_owned(),
-        Whereabouts::In(&document.source),
-        report,
-    );
+fn header(
+    document: &tiled::TileMap,
+    path: &Path,
+    report: &mut Report,
+) -> Result<MapFile, Diagnostic> {
+    let mut properties = document
+        .properties
+        .reader("the map".to_owned(), None, report);
     properties.allow(&["vanilla", "exactExport"]);
     let typed = properties.word("mapId");
     let id = names::constant(typed.as_ref().unwrap_or(&names::stem(path)));
@@ -113,7 +115,7 @@ fn header(document: &tiled::Map, path: &Path, report: &mut Report) -> Result<Map
     let index = properties.number("index", 0..=MAX_INDEX.into());
     let border = properties.number("borderBlock", 0..=255);
     let mut file = MapFile {
-        source: document.source.clone(),
+        properties: document.properties.clone(),
         has_id: typed.is_some(),
         has_label: label.is_some(),
         has_index: index.is_some(),
@@ -151,14 +153,19 @@ pub(crate) fn unusable_id(id: &str) -> Diagnostic {
 fn connection(properties: &mut PropertyReader<'_>, name: &'static str) -> Option<Connection> {
     const MAX_OFFSET: i64 = MAX_SIDE as i64;
     const SHAPE: &str = "a map and an offset in blocks, such as `CLIFF_ROAD, -2`";
-    let (map, offset) = match properties.value(name)? {
-        Value::Object(members) if members.keys().all(|key| key == "map" || key == "offset") => (
-            members.get("map").and_then(Value::as_str).unwrap_or(""),
-            members
-                .get("offset")
-                .map_or(Some(0), PropertyReader::integer),
-        ),
-        Value::String(text) => match text.split_once(',') {
+    let value = properties.value(name)?;
+    let (map, offset) = match &value.kind {
+        Kind::Table(members)
+            if members
+                .iter()
+                .all(|it| it.key == "map" || it.key == "offset") =>
+        {
+            (
+                value.get("map").and_then(|map| map.as_str()).unwrap_or(""),
+                value.get("offset").map_or(Some(0), PropertyReader::integer),
+            )
+        }
+        Kind::Text(text) => match text.split_once(',') {
             Some((map, offset)) => (map, offset.trim().parse().ok()),
             None => (text.as_str(), Some(0)),
         },
@@ -185,7 +192,7 @@ fn connection(properties: &mut PropertyReader<'_>, name: &'static str) -> Option
 
 /// Fills in the blocks. What is painted decides the tileset, since that is what the editor shows.
 fn paint(
-    document: &tiled::Map,
+    document: &tiled::TileMap,
     grid: &Grid,
     map: &mut Map,
     report: &mut Report,
@@ -248,7 +255,7 @@ fn paint(
 }
 
 fn choose_tileset(
-    document: &tiled::Map,
+    document: &tiled::TileMap,
     grid: &Grid,
     map: &mut Map,
     report: &mut Report,

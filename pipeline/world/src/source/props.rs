@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
 use vxcook_model::{Diagnostic, Prop, PropValue, Scatter};
 
+use crate::data::{Kind, Value};
 use crate::tiled::{self, PropertyReader};
 
 /// The side of the largest map in pixels.
@@ -79,16 +79,17 @@ pub(super) fn read(
 
 /// The members of a class-typed property continue its dotted path.
 fn flatten(path: String, value: &Value, params: &mut BTreeMap<String, PropValue>) {
-    let value = match value {
-        Value::Bool(flag) => PropValue::Bool(*flag),
-        Value::Number(number) => PropValue::Number(number.as_f64().unwrap_or(0.0)),
-        Value::String(text) => PropValue::Text(text.clone()),
-        Value::Object(members) => {
+    let value = match &value.kind {
+        Kind::Bool(flag) => PropValue::Bool(*flag),
+        Kind::Integer(number) => PropValue::Number(*number as f64),
+        Kind::Float(number) => PropValue::Number(*number),
+        Kind::Text(text) => PropValue::Text(text.clone()),
+        Kind::Table(members) => {
             return members
                 .iter()
-                .for_each(|(name, member)| flatten(format!("{path:.200}.{name}"), member, params));
+                .for_each(|it| flatten(format!("{path:.200}.{}", it.key), &it.value, params));
         }
-        other => PropValue::Text(other.to_string()),
+        Kind::Null | Kind::List(_) => PropValue::Text(value.to_json().to_string()),
     };
     params.insert(path, value);
 }

@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
 use vxcook_model::{Diagnostic, Ring, TILE_SIDE, Tile, Tileset};
 use vxcook_spec::{BLOCK_PX, TILE_PX};
 
 use crate::picture::{self, Picture};
 use crate::report::{Report, suggest};
-use crate::tiled::{self, PropertyReader, Whereabouts};
+use crate::tiled::{self, PropertyReader};
 use crate::{Files, names};
 
 const MAX_TILES: usize = Tileset::MAX_TILES;
@@ -85,7 +84,7 @@ pub(crate) struct Traits {
 impl Traits {
     pub fn read(properties: &mut PropertyReader<'_>) -> Self {
         let ring = match properties.value("ring") {
-            Some(value) if value == "border" => Some(Ring::BorderBlock),
+            Some(value) if value.as_str() == Some("border") => Some(Ring::BorderBlock),
             Some(value) => {
                 match PropertyReader::integer(value).and_then(|block| u8::try_from(block).ok()) {
                     Some(block) => Some(Ring::TreeWall(block)),
@@ -116,7 +115,7 @@ impl Traits {
 }
 
 fn byte(text: &str) -> Option<u8> {
-    u8::try_from(PropertyReader::integer(&Value::from(text))?).ok()
+    u8::try_from(PropertyReader::spelt_integer(text)?).ok()
 }
 
 pub(crate) fn read(
@@ -146,18 +145,16 @@ pub(crate) fn read(
             Diagnostic::error("a tileset is one picture of 8×8 tiles")
                 .hint("make it with File > New > New Tileset, of the type Based on Tileset Image")
         })?;
-    let mut properties = document.properties.reader(
-        "the tileset".to_owned(),
-        Whereabouts::In(&document.source),
-        report,
-    );
+    let mut properties = document
+        .properties
+        .reader("the tileset".to_owned(), None, report);
     sheet.tileset = properties
         .word("gen1Tileset")
         .map_or(sheet.tileset, |id| names::constant(&id));
     sheet.traits = Traits::read(&mut properties);
     properties.finish();
     for tile in &document.tiles {
-        sheet.read_tile(tile, &document.source, report);
+        sheet.read_tile(tile, report);
     }
     for (mark, name) in [(Mark::Grass, "grass"), (Mark::Flower, "flower")] {
         if let Some(tiles) = sheet.marks.get(&mark).filter(|tiles| tiles.len() > 1) {
@@ -190,12 +187,10 @@ pub(crate) fn read(
 }
 
 impl Sheet {
-    fn read_tile(&mut self, entry: &tiled::TileEntry, source: &tiled::Source, report: &mut Report) {
-        let mut properties = entry.properties.reader(
-            format!("tile {}", entry.id),
-            Whereabouts::In(source),
-            report,
-        );
+    fn read_tile(&mut self, entry: &tiled::TileEntry, report: &mut Report) {
+        let mut properties = entry
+            .properties
+            .reader(format!("tile {}", entry.id), None, report);
         let frames: Result<Vec<u8>, _> = entry
             .frames
             .iter()

@@ -3,11 +3,11 @@
 use std::io::Read;
 
 use base64::Engine as _;
-use serde_json::Value;
 use vxcook_model::Diagnostic;
 
-use super::PropertyReader;
-use super::document::{list, number, text};
+use super::document::{list, member, number, text};
+use super::properties::PropertyReader;
+use crate::data::{Kind, Value};
 
 /// The most cells in all the layers of one map, which also bounds what is decompressed.
 pub(super) const MAX_CELLS: usize = 1 << 20;
@@ -79,15 +79,15 @@ impl Grid {
         const MAX_ORIGIN: f64 = 1e6;
         let [width, height] = ["width", "height"].map(|key| number(holder, key) as usize);
         let count = spend(budget, width, height)?;
-        let gids = match &holder["data"] {
-            Value::Array(items) => items
+        let gids = match &member(holder, "data").kind {
+            Kind::List(items) => items
                 .iter()
                 .map(|item| u32::try_from(PropertyReader::integer(item)?).ok())
                 .collect(),
-            Value::String(data) if text(layer, "encoding") == "base64" => {
+            Kind::Text(data) if text(layer, "encoding") == "base64" => {
                 Some(unpack(data, text(layer, "compression"), count)?)
             }
-            Value::String(data) => {
+            Kind::Text(data) => {
                 let items = data
                     .split(',')
                     .map(str::trim)

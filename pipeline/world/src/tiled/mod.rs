@@ -1,6 +1,6 @@
 //! Tiled's maps and tilesets, in JSON or XML, whichever version saved them.
 //!
-//! XML is first rewritten as the JSON that Tiled would have saved, so there is one reader.
+//! XML is read into the shape of the JSON that Tiled would have saved, so there is one reader.
 
 mod document;
 mod layer;
@@ -10,14 +10,13 @@ mod xml;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
 use vxcook_model::Diagnostic;
 
-pub(crate) use self::document::Source;
-use self::document::{list, number, text};
+use self::document::{list, member, number, text};
 use self::layer::Cell;
 pub(crate) use self::layer::Grid;
-pub(crate) use self::properties::{Properties, PropertyReader, Whereabouts};
+pub(crate) use self::properties::{Properties, PropertyReader};
+use crate::data::Value;
 use crate::{Files, names, paths};
 
 /// The most objects on one map.
@@ -28,8 +27,7 @@ const MAX_PARTS: usize = 64;
 const BOTTOM_LEFT: [f64; 2] = [0.0, 1.0];
 
 /// A map, with its groups flattened.
-pub(crate) struct Map {
-    pub source: Source,
+pub(crate) struct TileMap {
     pub tile_size: [f64; 2],
     pub properties: Properties,
     /// By first gid, ascending.
@@ -66,7 +64,6 @@ pub(crate) struct Object {
 
 /// A tileset that is cut from one picture.
 pub(crate) struct Tileset {
-    pub source: Source,
     pub image: Option<PathBuf>,
     pub tile_size: [f64; 2],
     /// Tiles in a row when it was saved, or 0 if it does not say.
@@ -85,9 +82,9 @@ pub(crate) struct TileEntry {
     pub frames: Vec<usize>,
 }
 
-impl Map {
+impl TileMap {
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Diagnostic> {
-        let (root, source) = document::read_with_source(files, path, "map")?;
+        let root = document::read(files, path, "map")?;
         if !matches!(text(&root, "orientation"), "" | "orthogonal") {
             return Err(
                 Diagnostic::error(format!("the map is {}", text(&root, "orientation")))
@@ -100,7 +97,6 @@ impl Map {
             templates: BTreeMap::new(),
             cell_budget: layer::MAX_CELLS,
             map: Self {
-                source,
                 tile_size: tile_size(&root),
                 properties: Properties::of(&root),
                 tilesets: used_tilesets(files, path, &root)?,
@@ -137,27 +133,29 @@ fn used_tilesets(
             "a map may use at most {MAX_PARTS} tilesets"
         )));
     }
-    let mut tilesets = Vec::new();
-    for entry in entries {
-        let source = text(entry, "source");
-        let stem = names::stem(&paths::join(Path::new(""), source));
-        let (id, anchor) = if source.is_empty() {
-            (shown_tileset(entry, text(entry, "name")), anchor(entry))
-        } else if names::is_preview(&stem) || stem.to_lowercase().starts_with("tiles_") {
-            // The name says it all, so a map does not depend on generated files.
-            (names::tileset(&stem), BOTTOM_LEFT)
-        } else {
-            let tileset = document::read(files, &paths::beside(files, path, source), "tileset")?;
-            (shown_tileset(&tileset, &stem), anchor(&tileset))
-        };
-        tilesets.push(UsedTileset {
-            first_gid: number(entry, "firstgid") as u32,
-            id,
-            anchor,
-        });
-    }
+    let tilesets = entries.iter().map(|entry| used_tileset(files, path, entry));
+    let mut tilesets = tilesets.collect::<Result<Vec<_>, _>>()?;
     tilesets.sort_by_key(|tileset| tileset.first_gid);
     Ok(tilesets)
+}
+
+fn used_tileset(files: &dyn Files, path: &Path, entry: &Value) -> Result<UsedTileset, Diagnostic> {
+    let source = text(entry, "source");
+    let stem = names::stem(&paths::join(Path::new(""), source));
+    let (id, anchor) = if source.is_empty() {
+        (shown_tileset(entry, text(entry, "name")), anchor(entry))
+    } else if names::is_preview(&stem) || stem.to_lowercase().starts_with("tiles_") {
+        // The name says it all, so a map does not depend on generated files.
+        (names::tileset(&stem), BOTTOM_LEFT)
+    } else {
+        let tileset = document::read(files, &paths::beside(files, path, source), "tileset")?;
+        (shown_tileset(&tileset, &stem), anchor(&tileset))
+    };
+    Ok(UsedTileset {
+        first_gid: number(entry, "firstgid") as u32,
+        id,
+        anchor,
+    })
 }
 
 fn shown_tileset(tileset: &Value, name: &str) -> String {
@@ -187,9 +185,10 @@ fn anchor(tileset: &Value) -> [f64; 2] {
 struct LayerReader<'a> {
     files: &'a dyn Files,
     path: &'a Path,
-    templates: BTreeMap<String, Value>,
+    /// Each template's object, and the point that it hangs from if it shows a tile.
+    templates: BTreeMap<String, (Value, [f64; 2])>,
     cell_budget: usize,
-    map: Map,
+    map: TileMap,
 }
 
 impl LayerReader<'_> {
@@ -249,7 +248,7 @@ impl LayerReader<'_> {
         }
         let tile = Cell(number(own, "gid") as u32).gid();
         let own_anchor = tile.and_then(|gid| Some(self.map.tile(gid)?.0.anchor));
-        let template = self.template(text(own, "template"))?;
+        let (template, template_anchor) = self.template(text(own, "template"))?;
         let source = |key| {
             if own.get(key).is_some() {
                 own
@@ -262,7 +261,7 @@ impl LayerReader<'_> {
         let mut properties = Properties::of(template);
         properties.extend(Properties::of(own));
         let anchor = match measure("gid") > 0.0 {
-            true => own_anchor.unwrap_or(BOTTOM_LEFT),
+            true => own_anchor.unwrap_or(template_anchor),
             false => [0.0; 2],
         };
         let object = Object {
@@ -288,22 +287,29 @@ impl LayerReader<'_> {
         Ok(())
     }
 
-    fn template(&mut self, source: &str) -> Result<&Value, Diagnostic> {
+    fn template(&mut self, source: &str) -> Result<(&Value, [f64; 2]), Diagnostic> {
         if source.is_empty() {
-            return Ok(&Value::Null);
+            return Ok((Value::NULL, BOTTOM_LEFT));
         }
         if !self.templates.contains_key(source) {
             let path = paths::beside(self.files, self.path, source);
-            let object = document::read(self.files, &path, "template")?["object"].take();
-            self.templates.insert(source.to_owned(), object);
+            let root = document::read(self.files, &path, "template")?;
+            let tileset = root.get("tileset").or(list(&root, "tilesets").first());
+            let anchor = match tileset {
+                Some(entry) => used_tileset(self.files, &path, entry)?.anchor,
+                None => BOTTOM_LEFT,
+            };
+            self.templates
+                .insert(source.to_owned(), (member(&root, "object").clone(), anchor));
         }
-        Ok(&self.templates[source])
+        let (object, anchor) = &self.templates[source];
+        Ok((object, *anchor))
     }
 }
 
 impl Tileset {
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Diagnostic> {
-        let (root, source) = document::read_with_source(files, path, "tileset")?;
+        let root = document::read(files, path, "tileset")?;
         let image = Some(text(&root, "image")).filter(|image| !image.is_empty());
         let tiles = list(&root, "tiles").iter().map(|tile| TileEntry {
             id: number(tile, "id") as usize,
@@ -314,7 +320,6 @@ impl Tileset {
                 .collect(),
         });
         Ok(Self {
-            source,
             image: image.map(|image| paths::beside(files, path, image)),
             tile_size: tile_size(&root),
             columns: usize::from(number(&root, "columns") as u16),

@@ -3,33 +3,33 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use serde_json::Value;
 use vxcook_model::{Diagnostic, Place, did_you_mean};
 
-use super::document::{Source, list, text};
+use super::document::{list, member, text};
+use crate::data::{Kind, Value};
 use crate::report::Report;
 
-/// Values by name.
-#[derive(Clone, Debug, Default)]
+/// Values by name, each placed where its name stands.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Properties(BTreeMap<String, Value>);
 
 impl Properties {
     pub(super) fn of(owner: &Value) -> Self {
+        let property = |name: &str, at, value: &Value| {
+            let kind = value.kind.clone();
+            (name.trim().to_owned(), Value { kind, at })
+        };
         // The shape that Tiled saved before 1.2.
-        if let Some(members) = owner["properties"].as_object() {
-            return Self(members.clone().into_iter().collect());
-        }
-        let named = list(owner, "properties").iter();
-        Self(
-            named
-                .map(|entry| {
-                    (
-                        text(entry, "name").trim().to_owned(),
-                        entry["value"].clone(),
-                    )
-                })
-                .collect(),
-        )
+        let members = member(owner, "properties").as_table().unwrap_or_default();
+        let old = members.iter().map(|it| property(&it.key, it.at, &it.value));
+        let listed = list(owner, "properties").iter();
+        let new =
+            listed.map(|it| property(text(it, "name"), member(it, "name").at, member(it, "value")));
+        Self(old.chain(new).collect())
+    }
+
+    pub fn place_of(&self, name: &str) -> Option<Place> {
+        Some(self.get(name)?.at.into())
     }
 
     pub(super) fn extend(&mut self, other: Self) {
@@ -40,11 +40,12 @@ impl Properties {
         self.0.get(name)
     }
 
-    /// Starts reading. `owner` names what has the properties, as in "warp 3".
+    /// Starts reading. `owner` names what has the properties, as in "warp 3". Findings point
+    /// at `place` on the map, or else at the property's line.
     pub fn reader<'a>(
         &'a self,
         owner: String,
-        place: Whereabouts<'a>,
+        place: Option<Place>,
         report: &'a mut Report,
     ) -> PropertyReader<'a> {
         PropertyReader {
@@ -57,20 +58,11 @@ impl Properties {
     }
 }
 
-/// How a finding about a property gets its place.
-#[derive(Clone, Copy)]
-pub(crate) enum Whereabouts<'a> {
-    /// The owner's place on the map.
-    At(Place),
-    /// The property's line in the file.
-    In(&'a Source),
-}
-
 /// Reads properties, and keeps track of the names that mean something.
 pub(crate) struct PropertyReader<'a> {
     properties: &'a Properties,
     owner: String,
-    place: Whereabouts<'a>,
+    place: Option<Place>,
     report: &'a mut Report,
     asked: Vec<&'static str>,
 }
@@ -81,7 +73,7 @@ impl<'a> PropertyReader<'a> {
         self.asked.push(name);
         self.properties
             .get(name)
-            .filter(|value| !value.is_null() && value.as_str() != Some(""))
+            .filter(|value| value.kind != Kind::Null && value.as_str() != Some(""))
     }
 
     /// Accepts properties that other tools write and that change nothing here.
@@ -90,9 +82,10 @@ impl<'a> PropertyReader<'a> {
     }
 
     pub fn text(&mut self, name: &'static str) -> Option<String> {
-        match self.value(name)? {
-            Value::String(text) => Some(text.clone()),
-            Value::Number(number) => Some(number.to_string()),
+        match &self.value(name)?.kind {
+            Kind::Text(text) => Some(text.clone()),
+            Kind::Integer(number) => Some(number.to_string()),
+            Kind::Float(number) => Some(number.to_string()),
             _ => self.expected(name, "text"),
         }
     }
@@ -105,18 +98,11 @@ impl<'a> PropertyReader<'a> {
     }
 
     pub fn flag(&mut self, name: &'static str) -> Option<bool> {
-        match self.value(name)? {
-            Value::Bool(flag) => Some(*flag),
-            other => match other
-                .to_string()
-                .trim_matches(['"', ' '])
-                .to_lowercase()
-                .as_str()
-            {
-                "true" | "yes" | "1" => Some(true),
-                "false" | "no" | "0" => Some(false),
-                _ => self.expected(name, "true or false"),
-            },
+        let typed = self.value(name)?.to_json().to_string().to_lowercase();
+        match typed.trim_matches(['"', ' ']) {
+            "true" | "yes" | "1" => Some(true),
+            "false" | "no" | "0" => Some(false),
+            _ => self.expected(name, "true or false"),
         }
     }
 
@@ -138,15 +124,16 @@ impl<'a> PropertyReader<'a> {
 
     /// A whole number, or text that spells one in decimal, `0x` or `$` notation.
     pub fn integer(value: &Value) -> Option<i64> {
-        match value.as_str().map(str::trim) {
-            Some(text) => match text.strip_prefix("0x").or(text.strip_prefix('$')) {
-                Some(digits) => i64::from_str_radix(digits, 16).ok(),
-                None => text.parse().ok(),
-            },
-            None => value
-                .as_f64()
-                .filter(|number| number.fract() == 0.0)
-                .map(|number| number as i64),
+        value
+            .as_i64()
+            .or_else(|| Self::spelt_integer(value.as_str()?))
+    }
+
+    pub fn spelt_integer(text: &str) -> Option<i64> {
+        let text = text.trim();
+        match text.strip_prefix("0x").or(text.strip_prefix('$')) {
+            Some(digits) => i64::from_str_radix(digits, 16).ok(),
+            None => text.parse().ok(),
         }
     }
 
@@ -155,7 +142,8 @@ impl<'a> PropertyReader<'a> {
         let found = self
             .properties
             .get(name)
-            .unwrap_or(&Value::Null)
+            .unwrap_or(Value::NULL)
+            .to_json()
             .to_string();
         let error = Diagnostic::error(format!("`{name}` must be {what}, not {found:.60}"));
         self.add_about(
@@ -167,7 +155,9 @@ impl<'a> PropertyReader<'a> {
 
     /// Reports that a property is missing, unless it is there in a form that is reported anyway.
     pub fn missing(&mut self, name: &'static str, hint: &str) {
-        let unreadable = self.value(name).is_some_and(|value| !value.is_string());
+        let unreadable = self
+            .value(name)
+            .is_some_and(|value| value.as_str().is_none());
         let misspelt = self
             .others()
             .any(|(typed, _)| did_you_mean(typed, [name]).is_some());
@@ -179,19 +169,13 @@ impl<'a> PropertyReader<'a> {
     /// Reports something about the owner.
     pub fn add(&mut self, mut finding: Diagnostic) {
         finding.message = format!("{}: {}", self.owner, finding.message);
-        if let Whereabouts::At(place) = self.place {
-            finding.place = Some(place);
-        }
+        finding.place = self.place.or(finding.place);
         self.report.add(finding);
     }
 
     /// Reports something about one of the owner's properties.
     pub fn add_about(&mut self, name: &str, mut finding: Diagnostic) {
-        if let Whereabouts::In(source) = self.place
-            && !self.report.is_full()
-        {
-            finding.place = source.place_of(name);
-        }
+        finding.place = self.properties.place_of(name);
         self.add(finding);
     }
 

@@ -1,15 +1,21 @@
-//! Rewrites .tmx, .tsx and .tx as the JSON that Tiled would have saved.
+//! Reads .tmx, .tsx and .tx into the shape of the JSON that Tiled would have saved.
 
-use roxmltree::Node;
-use serde_json::{Map, Value, json};
+use roxmltree::{Attribute, Node};
 use vxcook_model::{Diagnostic, Place};
 
-use crate::text::Lines;
+use crate::data::{self, Entry, Kind, Lines, Value};
 
 const MAX_DEPTH: usize = 64;
 const MAX_NODES: u32 = 1 << 20;
+/// The lists of the JSON, and the elements that go into each.
+const LISTS: [(&str, &[&str]); 4] = [
+    ("tilesets", &["tileset"]),
+    ("tiles", &["tile"]),
+    ("objects", &["object"]),
+    ("layers", &["layer", "objectgroup", "group"]),
+];
 
-pub(super) fn to_json(source: &str) -> Result<Value, Diagnostic> {
+pub(super) fn parse(source: &str) -> Result<Value, Diagnostic> {
     check_depth(source)?;
     let options = roxmltree::ParsingOptions {
         nodes_limit: MAX_NODES,
@@ -26,9 +32,7 @@ pub(super) fn to_json(source: &str) -> Result<Value, Diagnostic> {
             .hint("repair it here, or save it again from Tiled")
     })?;
     let root = document.root_element();
-    let mut value = element(root);
-    value["type"] = root.tag_name().name().into();
-    Ok(value)
+    Ok(Converter(Lines::new(source)).element(root))
 }
 
 /// The XML parser recurses, so the depth is measured before it runs.
@@ -56,7 +60,9 @@ fn check_depth(source: &str) -> Result<(), Diagnostic> {
             depth += 1;
         }
         if depth > MAX_DEPTH {
-            let place = Lines::new(source).place(source.len() - tag.len() - 1);
+            let place = Lines::new(source)
+                .position(source.len() - tag.len() - 1)
+                .into();
             return Err(
                 Diagnostic::error(format!("elements may nest at most {MAX_DEPTH} deep")).at(place),
             );
@@ -80,103 +86,127 @@ fn tag_end(tag: &str) -> usize {
     end.unwrap_or(tag.len())
 }
 
-fn element(node: Node<'_, '_>) -> Value {
-    let mut value = attributes(node);
-    for child in node.children().filter(Node::is_element) {
-        match child.tag_name().name() {
-            "properties" => {
-                value["properties"] = elements(child, "property").map(property).collect()
-            }
-            "image" => value["image"] = child.attribute("source").into(),
-            "animation" => value["animation"] = elements(child, "frame").map(attributes).collect(),
-            kind @ ("polygon" | "polyline") => value[kind] = true.into(),
-            "data" => layer_data(child, &mut value),
-            "tileset" => push(&mut value, "tilesets", element(child)),
-            "tile" => push(&mut value, "tiles", element(child)),
-            "object" if node.has_tag_name("template") => value["object"] = element(child),
-            "object" => push(&mut value, "objects", element(child)),
-            kind @ ("layer" | "objectgroup" | "group") => {
-                let mut layer = element(child);
-                layer["type"] = if kind == "layer" { "tilelayer" } else { kind }.into();
-                push(&mut value, "layers", layer);
-            }
-            _ => {}
+struct Converter<'a>(Lines<'a>);
+
+impl Converter<'_> {
+    fn value(&self, offset: usize, kind: Kind) -> Value {
+        Value {
+            kind,
+            at: self.0.position(offset),
         }
     }
-    value
+
+    fn entry(&self, key: &str, offset: usize, kind: Kind) -> Entry {
+        let value = self.value(offset, kind);
+        Entry {
+            key: key.to_owned(),
+            at: value.at,
+            value,
+        }
+    }
+
+    fn element(&self, node: Node<'_, '_>) -> Value {
+        let start = node.range().start;
+        let mut entries = self.attributes(node);
+        let mut set = |key: &str, kind| entries.push(self.entry(key, start, kind));
+        let all = |parent, names| {
+            Kind::List(elements(parent, names).map(|it| self.element(it)).collect())
+        };
+        match node.tag_name().name() {
+            "layer" => set("type", text("tilelayer")),
+            "property" => {
+                entries.retain(|entry| entry.key != "value");
+                entries.push(self.entry("value", start, self.property_value(node)));
+                return self.value(start, Kind::Table(entries));
+            }
+            "chunk" => set("data", cells(node)),
+            "object" | "tile" => {}
+            name => set("type", text(name)),
+        }
+        for child in node.children().filter(Node::is_element) {
+            match child.tag_name().name() {
+                "properties" => set("properties", all(child, &["property"])),
+                "animation" => set("animation", all(child, &["frame"])),
+                "image" => set("image", text(child.attribute("source").unwrap_or(""))),
+                name @ ("polygon" | "polyline") => set(name, Kind::Bool(true)),
+                "object" if node.has_tag_name("template") => {
+                    set("object", self.element(child).kind)
+                }
+                "data" => {
+                    for key in ["encoding", "compression"] {
+                        set(key, text(child.attribute(key).unwrap_or("")));
+                    }
+                    // An empty layer of an infinite map states the map's size, and has no chunk.
+                    let is_infinite =
+                        node.document().root_element().attribute("infinite") == Some("1");
+                    match cells(child) {
+                        Kind::Text(data)
+                            if data.trim().is_empty()
+                                && (is_infinite
+                                    || elements(child, &["chunk"]).next().is_some()) =>
+                        {
+                            set("chunks", all(child, &["chunk"]))
+                        }
+                        data => set("data", data),
+                    }
+                }
+                _ => {}
+            }
+        }
+        for (key, names) in LISTS {
+            if !node.has_tag_name("chunk") && elements(node, names).next().is_some() {
+                set(key, all(node, names));
+            }
+        }
+        self.value(start, Kind::Table(entries))
+    }
+
+    fn attributes(&self, node: Node<'_, '_>) -> Vec<Entry> {
+        let entry =
+            |it: Attribute<'_, '_>| self.entry(it.name(), it.range().start, text(it.value()));
+        node.attributes().map(entry).collect()
+    }
+
+    fn property_value(&self, node: Node<'_, '_>) -> Kind {
+        let typed = node.attribute("value").or(node.text()).unwrap_or("");
+        match node.attribute("type") {
+            Some("class") => {
+                let members =
+                    elements(node, &["properties"]).flat_map(|it| elements(it, &["property"]));
+                let entry = |member: Node<'_, '_>| {
+                    let name = member.attribute("name").unwrap_or("");
+                    self.entry(name, member.range().start, self.property_value(member))
+                };
+                Kind::Table(members.map(entry).collect())
+            }
+            Some("int" | "float" | "bool" | "object") => {
+                data::parse_json(typed, 0).map_or_else(|_| text(typed), |value| value.kind)
+            }
+            _ => text(typed),
+        }
+    }
 }
 
-fn attributes(node: Node<'_, '_>) -> Value {
-    node.attributes()
-        .map(|attribute| (attribute.name(), attribute.value()))
-        .collect()
+fn text(text: &str) -> Kind {
+    Kind::Text(text.to_owned())
 }
 
 fn elements<'a, 'i>(
     parent: Node<'a, 'i>,
-    name: &'static str,
+    names: &'static [&str],
 ) -> impl Iterator<Item = Node<'a, 'i>> {
     parent
         .children()
-        .filter(move |child| child.has_tag_name(name))
+        .filter(|child| names.contains(&child.tag_name().name()))
 }
 
-fn push(parent: &mut Value, key: &str, item: Value) {
-    match &mut parent[key] {
-        Value::Array(items) => items.push(item),
-        other => *other = Value::Array(vec![item]),
-    }
-}
-
-fn property(node: Node<'_, '_>) -> Value {
-    json!({ "name": node.attribute("name"), "value": property_value(node) })
-}
-
-fn property_value(node: Node<'_, '_>) -> Value {
-    let text = node.attribute("value").or(node.text()).unwrap_or("");
-    match node.attribute("type") {
-        Some("class") => {
-            let members = elements(node, "properties").flat_map(|list| elements(list, "property"));
-            let named = members.map(|member| {
-                (
-                    member.attribute("name").unwrap_or("").to_owned(),
-                    property_value(member),
-                )
-            });
-            Value::Object(named.collect::<Map<_, _>>())
-        }
-        Some("int" | "float" | "bool" | "object") => {
-            serde_json::from_str(text).unwrap_or_else(|_| text.into())
-        }
-        _ => text.into(),
-    }
-}
-
-fn layer_data(data: Node<'_, '_>, layer: &mut Value) {
-    layer["encoding"] = data.attribute("encoding").into();
-    layer["compression"] = data.attribute("compression").into();
-    let cells = |holder: Node<'_, '_>| match data.attribute("encoding") {
-        Some(_) => holder.text().unwrap_or("").into(),
-        None => {
-            let gids: Vec<&str> = elements(holder, "tile")
-                .map(|tile| tile.attribute("gid").unwrap_or("0"))
-                .collect();
-            Value::from(gids.join(","))
-        }
-    };
-    layer["data"] = cells(data);
-    // An empty layer of an infinite map states the map's size, and has no chunk to say otherwise.
-    let is_infinite = data.document().root_element().attribute("infinite") == Some("1");
-    if is_infinite
-        && layer["data"]
-            .as_str()
-            .is_some_and(|it| it.trim().is_empty())
-    {
-        layer["chunks"] = json!([]);
-    }
-    for node in elements(data, "chunk") {
-        let mut chunk = attributes(node);
-        chunk["data"] = cells(node);
-        push(layer, "chunks", chunk);
+/// The cells of a layer or a chunk, as text or as one element each.
+fn cells(holder: Node<'_, '_>) -> Kind {
+    let gids: Vec<&str> = elements(holder, &["tile"])
+        .map(|tile| tile.attribute("gid").unwrap_or("0"))
+        .collect();
+    match gids.is_empty() {
+        true => text(holder.text().unwrap_or("")),
+        false => Kind::Text(gids.join(",")),
     }
 }

@@ -194,6 +194,43 @@ fn points_tile_objects_and_templates() {
 }
 
 #[test]
+fn a_template_s_tile_hangs_as_the_template_s_tileset_says() {
+    same(|project, map| {
+        let icons = json!({ "type": "tileset", "objectalignment": "topleft" });
+        project.write("templates/icons.tsj", icons.to_string());
+        let sign = &mut layer(map, "signs")["objects"][0];
+        sign["gid"] = 1.into();
+        let tileset = json!({ "firstgid": 1, "source": "icons.tsj" });
+        let template = json!({ "type": "template", "tileset": tileset, "object": sign });
+        project.write("templates/sign.tj", template.to_string());
+        *sign =
+            json!({ "id": 7, "template": "../templates/sign.tj", "x": sign["x"], "y": sign["y"] });
+    });
+}
+
+#[test]
+fn a_property_is_placed_though_its_name_stands_twice() {
+    let project = Project::cartridge();
+    let csv = GIDS.map(|gid| gid.to_string()).join(",");
+    let text = include_str!("pier_town.tmx")
+        .replace("<data/>", &format!("<data encoding=\"csv\">{csv}</data>"))
+        .replacen("<map ", "<!-- name=\"index\" -->\n<map ", 1)
+        .replacen(
+            "<properties>",
+            "<properties>\n<property name=\"index\" value=\"x\"/>",
+            1,
+        );
+    let line = 1 + text
+        .lines()
+        .position(|line| line.contains("value=\"x\""))
+        .unwrap();
+    project.write("maps/PIER_TOWN.tmx", text);
+    project.assert_finds(&[&format!(
+        "error maps/PIER_TOWN.tmx line {line}: …`index` must be"
+    )]);
+}
+
+#[test]
 fn gen1recomp_s_workspace_shape() {
     same(|_, map| {
         let named = json!({
