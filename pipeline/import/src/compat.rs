@@ -3,6 +3,9 @@
 use std::io;
 use std::path::Path;
 
+#[deprecated = "renamed to `MapRecord`"]
+pub use crate::datasets::MapRecord as Map;
+
 /// Replaces a file unless it is equal. No reader sees half of it, and no link is followed.
 ///
 /// # Errors

@@ -59,14 +59,14 @@ impl Image {
     }
 
     /// Reads tiles of one bit plane: black on nothing.
-    pub(crate) fn read_ink(mut at: Cursor, width: u16, height: u16) -> Result<Self> {
+    pub(crate) fn read_1bpp(mut at: Cursor, width: u16, height: u16) -> Result<Self> {
         let plane = at.take(usize::from(width) * usize::from(height) / 8)?;
         let doubled: Vec<u8> = plane.iter().flat_map(|&row| [row; 2]).collect();
-        Ok(Self::from_tiles(&doubled, width, height)?.keyed())
+        Ok(Self::from_tiles(&doubled, width, height)?.transparent())
     }
 
     /// Makes the lightest shade transparent, as it is in a sprite.
-    pub(crate) fn keyed(self) -> Self {
+    pub(crate) fn transparent(self) -> Self {
         self.recolored(|shade| if shade == 0 { Self::CLEAR } else { shade })
     }
 

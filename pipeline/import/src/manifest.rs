@@ -1,6 +1,7 @@
 //! The manifest: where a ROM's tables are and what their entries are called.
 
 use std::collections::{BTreeMap, HashMap};
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -17,9 +18,9 @@ const MAX_BYTES: usize = 16 << 20;
 const MAX_ENTRIES: usize = 256;
 
 /// An object whose members are handed on unread.
-pub(crate) type Members<'a> = BTreeMap<Name, &'a RawValue>;
+pub(crate) type Members = BTreeMap<Name, Box<RawValue>>;
 
-/// A ROM manifest in gen1recomp's format. It borrows the parts that it hands on unread.
+/// A ROM manifest in gen1recomp's format.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Manifest<'a> {
@@ -49,12 +50,13 @@ pub struct Manifest<'a> {
     pub(crate) trainers: Vec<Name>,
     pub(crate) trainer_pics: Vec<TrainerPicture>,
     #[serde(default)]
-    pub(crate) trainer_party_overrides: BTreeMap<Name, Vec<Creature>>,
-    #[serde(borrow)]
-    pub(crate) text: Texts<'a>,
-    #[serde(borrow)]
-    pub(crate) field: Members<'a>,
-    pub(crate) audio: BTreeMap<Name, Box<RawValue>>,
+    pub(crate) trainer_party_overrides: BTreeMap<Name, Vec<LeveledSpecies>>,
+    pub(crate) text: Texts,
+    pub(crate) field: Members,
+    pub(crate) audio: Members,
+    /// Nothing is borrowed, but programs name the type with its lifetime.
+    #[serde(skip)]
+    source: PhantomData<&'a [u8]>,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -156,20 +158,19 @@ impl TrainerPicture {
 
 /// A member of a party, or something met in the wild.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub(crate) struct Creature {
+pub(crate) struct LeveledSpecies {
     pub level: u8,
     pub species: Name,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Texts<'a> {
+pub(crate) struct Texts {
     pub labels: Vec<Name>,
     /// By label: each command that prints from memory, and what stands for it.
     pub dynamic: BTreeMap<Name, Vec<(u8, Name)>>,
-    pub pointers: BTreeMap<Name, Box<RawValue>>,
-    #[serde(borrow)]
-    pub trainer_headers: BTreeMap<Name, Members<'a>>,
+    pub pointers: Members,
+    pub trainer_headers: BTreeMap<Name, Members>,
 }
 
 impl<'a> Manifest<'a> {
@@ -181,12 +182,8 @@ impl<'a> Manifest<'a> {
             "a manifest may be at most {} MiB",
             MAX_BYTES >> 20
         );
-        let text = std::str::from_utf8(bytes).map_err(|_| {
-            Error::manifest("this is not a ROM manifest: it is not UTF-8 text")
-                .hint("a manifest is a JSON file such as rom_manifest.json, saved as UTF-8")
-        })?;
-        let manifest: Self =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(unreadable)?;
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let manifest: Self = serde_json::from_str(&text).map_err(unreadable)?;
         manifest.check()?;
         Ok(manifest)
     }
@@ -250,11 +247,9 @@ fn unreadable(error: serde_json::Error) -> Error {
 }
 
 /// Reads one member of a part that is otherwise handed on unread.
-pub(crate) fn member<'a, T: Deserialize<'a>>(
-    key: &str,
-    value: Option<&'a RawValue>,
-) -> Result<Option<T>> {
-    value
+pub(crate) fn member<'a, T: Deserialize<'a>>(members: &'a Members, key: &str) -> Result<Option<T>> {
+    members
+        .get(key)
         .map(|value| serde_json::from_str(value.get()))
         .transpose()
         .map_err(|error| Error::manifest(format!("cannot read `{key}`: {error} of that value")))
@@ -309,9 +304,6 @@ fn describes(manifest: &[u8], rom: &Rom) -> bool {
         rom_sha1: Name,
     }
 
-    let json = manifest
-        .strip_prefix("\u{feff}".as_bytes())
-        .unwrap_or(manifest);
-    serde_json::from_slice::<Identity>(json)
+    serde_json::from_str::<Identity>(&encoding_rs::UTF_8.decode(manifest).0)
         .is_ok_and(|identity| identity.rom_sha1.eq_ignore_ascii_case(rom.sha1()))
 }

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Deserialize;
 
 use crate::cursor::{Cursor, Location};
-use crate::datasets::{FAR_TEXT, Header, Reader, Role, Stored};
+use crate::datasets::{FAR_TEXT, Reader, Role, StoredMap, TilesetHeader};
 use crate::error::{Error, Result};
 use crate::manifest::{MapEntry, ObjectEntry, member};
 use crate::{Manifest, Name, Rom, Subject, json};
@@ -31,14 +31,10 @@ impl Manifest<'_> {
     /// Fails if the symbols are of another build, or if the build differs in a way that symbols
     /// cannot describe, such as reordered maps or more sound effects.
     pub fn rebase(&mut self, rom: &Rom, sym_file: &[u8]) -> Result<()> {
-        let text = String::from_utf8_lossy(sym_file);
+        let (text, ..) = encoding_rs::UTF_8.decode(sym_file);
         let build = Build {
             rom: rom.bytes(),
-            symbols: text
-                .trim_start_matches('\u{feff}')
-                .lines()
-                .filter_map(symbol)
-                .collect(),
+            symbols: text.lines().filter_map(symbol).collect(),
         };
         if build.symbols.is_empty() {
             return Err(Error::new(
@@ -124,7 +120,7 @@ impl Manifest<'_> {
     fn rebase_tilesets(&mut self, build: &Build) -> Result<()> {
         for index in 0..self.tilesets.len() {
             let reader = Reader::new(build.rom, self);
-            let header = Header::read(&reader, index)?;
+            let header = TilesetHeader::read(&reader, index)?;
             let (art, blocks) = (header.art.location(), header.blocks.location());
             let entry = &mut self.tilesets[index];
             let name = entry.name.clone().unwrap_or_default();
@@ -161,7 +157,7 @@ impl Manifest<'_> {
             address: build.at("MapHeaderPointers")?.skip(index * 2)?.word()?,
         };
         build.expect(&format!("{label}_h"), header)?;
-        let stored = Stored::read(Cursor::new(build.rom, header)?)?;
+        let stored = StoredMap::read(Cursor::new(build.rom, header)?)?;
         build.expect(&format!("{label}_Object"), stored.events.location())?;
 
         let (sign_texts, objects) = self.name_events(build, stock, &stored)?;
@@ -196,7 +192,7 @@ impl Manifest<'_> {
         &self,
         build: &Build,
         stock: &MapEntry,
-        stored: &Stored,
+        stored: &StoredMap,
     ) -> Result<(Vec<Name>, Vec<ObjectEntry>)> {
         let addresses = self.text_addresses(build, &stock.label)?;
         let has_stock_counts = (stored.signs.len(), stored.objects.len())
@@ -258,10 +254,7 @@ impl Manifest<'_> {
             label: Option<Name>,
         }
 
-        let pointers: Option<BTreeMap<Name, Pointer>> = member(
-            "text.pointers",
-            self.text.pointers.get(map).map(|value| &**value),
-        )?;
+        let pointers: Option<BTreeMap<Name, Pointer>> = member(&self.text.pointers, map)?;
         let located = pointers
             .into_iter()
             .flatten()
@@ -274,9 +267,7 @@ impl Manifest<'_> {
     /// Only songs have labels that match the manifest's names. Their headers follow those of the
     /// effects, so while they stay put, so does every other header.
     fn rebase_audio(&mut self, build: &Build) -> Result<()> {
-        let part = |key| {
-            member::<BTreeMap<Name, Location>>(key, self.audio.get(key).map(|value| &**value))
-        };
+        let part = |key| member::<BTreeMap<Name, Location>>(&self.audio, key);
         for (song, at) in part("musicHeaders")?.unwrap_or_default() {
             if build.locate(&song)? != at {
                 return Err(Error::manifest(format!(
@@ -311,7 +302,7 @@ fn cast(reader: &Reader, role: Role, stock: ObjectEntry) -> ObjectEntry {
         ..stock
     };
     match role {
-        Role::Bystander => {}
+        Role::Plain => {}
         Role::Item(0) => entry.item = Some("0".into()),
         Role::Item(id) => {
             entry.item = Some(machine(reader.manifest, id).unwrap_or_else(|| reader.item(id)))

@@ -90,7 +90,7 @@ pub(super) fn decode_font(reader: &Reader, images: &mut Images) -> Result<Font> 
     let extra = Image::from_tiles(&[marks, text_box].concat(), 128, 16)?;
     images.push((
         font.image.0.clone(),
-        Image::read_ink(reader.symbol("FontGraphics")?, 128, 64)?,
+        Image::read_1bpp(reader.symbol("FontGraphics")?, 128, 64)?,
     ));
     images.push((
         font.image_extra.0.clone(),
@@ -112,7 +112,7 @@ pub(super) fn decode_sprites(reader: &Reader, images: &mut Images) -> Result<Tab
     );
     let mut sprites = Vec::new();
     let mut add = |id: Name, index, source, entry: &SpriteEntry, sheet: Result<Image>| {
-        let sheet = sheet.map_err(|error| error.within(&id))?.keyed();
+        let sheet = sheet.map_err(|error| error.within(&id))?.transparent();
         ensure!(
             sheet.height.is_multiple_of(FRAME_SIDE),
             "{id}: the sheet is not made of whole frames"
@@ -181,12 +181,12 @@ pub(super) fn decode_field(reader: &Reader, images: &mut Images) -> Result<()> {
     images.push(("emotes".into(), emotes(reader)?));
     images.push((
         "fx/shadow".into(),
-        Image::read_ink(reader.symbol("LedgeHoppingShadow")?, 8, 8)?,
+        Image::read_1bpp(reader.symbol("LedgeHoppingShadow")?, 8, 8)?,
     ));
     let bars = Image::read(reader.symbol("HpBarAndStatusGraphics")?, 120, 16)?;
-    images.push(("battle/font_battle_extra".into(), bars.keyed()));
+    images.push(("battle/font_battle_extra".into(), bars.transparent()));
     for page in 1..=3 {
-        let lines = Image::read_ink(reader.symbol(&format!("BattleHudTiles{page}"))?, 24, 8)?;
+        let lines = Image::read_1bpp(reader.symbol(&format!("BattleHudTiles{page}"))?, 24, 8)?;
         images.push((format!("battle/battle_hud_{page}"), lines));
     }
     if let Some(index) = reader
@@ -197,12 +197,12 @@ pub(super) fn decode_field(reader: &Reader, images: &mut Images) -> Result<()> {
         .position(|id| &**id == "OVERWORLD")
     {
         const BUSH_ROWS: [usize; 2] = [0x2d, 0x3d];
-        let sheet = tilesets::Header::read(reader, index)?.art;
+        let sheet = tilesets::TilesetHeader::read(reader, index)?.art;
         let [top, bottom] =
             BUSH_ROWS.map(|tile| sheet.skip(tile * TILE_BYTES)?.take(2 * TILE_BYTES));
         images.push((
             "fx/cut_tree".into(),
-            Image::from_tiles(&[top?, bottom?].concat(), 16, 16)?.keyed(),
+            Image::from_tiles(&[top?, bottom?].concat(), 16, 16)?.transparent(),
         ));
     }
     Ok(())
@@ -228,10 +228,7 @@ fn emotes(reader: &Reader) -> Result<Image> {
         name: Name,
     }
 
-    let sheet: Option<Sheet> = member(
-        "field.emotionBubbles",
-        reader.manifest.field.get("emotionBubbles").copied(),
-    )?;
+    let sheet: Option<Sheet> = member(&reader.manifest.field, "emotionBubbles")?;
     let mut names: Vec<Name> = sheet
         .into_iter()
         .flat_map(|sheet| sheet.bubbles)
@@ -261,5 +258,5 @@ fn emotes(reader: &Reader) -> Result<Image> {
         names.len() as u16 * FRAME_SIDE,
         FRAME_SIDE,
     )?
-    .keyed())
+    .transparent())
 }

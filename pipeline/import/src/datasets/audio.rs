@@ -18,13 +18,13 @@ const MAX_BANKS: usize = 16;
 #[derive(Serialize)]
 struct Cry {
     #[serde(skip_serializing_if = "Option::is_none")]
-    header: Option<Program>,
+    header: Option<SoundHeader>,
     pitch: u8,
     length: u8,
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
-struct Program {
+struct SoundHeader {
     address: u16,
     bank: u8,
     engine: u8,
@@ -36,8 +36,7 @@ pub(super) fn decode(reader: &Reader) -> Result<(String, Vec<u8>)> {
     let part = |key: &str| reader.manifest.audio.get(key).map(|value| &**value);
     let missing = |key: &str| Error::manifest(format!("`{key}` is missing"));
 
-    let banks: Vec<u8> =
-        member("programBanks", part("programBanks"))?.unwrap_or(DEFAULT_BANKS.into());
+    let banks: Vec<u8> = member(&audio, "programBanks")?.unwrap_or(DEFAULT_BANKS.into());
     ensure!(
         banks.len() <= MAX_BANKS,
         "`programBanks` may list at most {MAX_BANKS} banks"
@@ -47,9 +46,8 @@ pub(super) fn decode(reader: &Reader) -> Result<(String, Vec<u8>)> {
         .map(|&bank| reader.at(bank, WINDOW)?.take(BANK_BYTES))
         .collect::<Result<Vec<_>>>()?;
 
-    let table: Location = member("cryData", part("cryData"))?.ok_or_else(|| missing("cryData"))?;
-    let headers: BTreeMap<u8, Program> =
-        member("cryHeaders", part("cryHeaders"))?.unwrap_or_default();
+    let table: Location = member(&audio, "cryData")?.ok_or_else(|| missing("cryData"))?;
+    let headers: BTreeMap<u8, SoundHeader> = member(&audio, "cryHeaders")?.unwrap_or_default();
     let species = &reader.manifest.constants.species_order;
     let cries: Table<Cry> = species
         .iter()

@@ -8,7 +8,7 @@ use super::Reader;
 use super::reader::or_unnamed;
 use crate::cursor::Cursor;
 use crate::error::{Error, Result, ensure};
-use crate::manifest::Creature;
+use crate::manifest::LeveledSpecies;
 use crate::{Name, Table, json};
 
 #[derive(Serialize)]
@@ -141,15 +141,15 @@ pub(super) fn type_chart(reader: &Reader) -> Result<String> {
 struct Encounters {
     source: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    grass: Option<Habitat>,
+    grass: Option<EncounterTable>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    water: Option<Habitat>,
+    water: Option<EncounterTable>,
 }
 
 #[derive(Serialize)]
-struct Habitat {
+struct EncounterTable {
     rate: u8,
-    slots: Vec<Creature>,
+    slots: Vec<LeveledSpecies>,
 }
 
 pub(super) fn encounters(reader: &Reader) -> Result<String> {
@@ -164,8 +164,8 @@ pub(super) fn encounters(reader: &Reader) -> Result<String> {
                 id.clone(),
                 Encounters {
                     source,
-                    grass: habitat(reader, &mut at)?,
-                    water: habitat(reader, &mut at)?,
+                    grass: encounter_table(reader, &mut at)?,
+                    water: encounter_table(reader, &mut at)?,
                 },
             ));
         }
@@ -173,18 +173,21 @@ pub(super) fn encounters(reader: &Reader) -> Result<String> {
     Ok(json::text(&Table(maps)))
 }
 
-fn habitat(reader: &Reader, at: &mut Cursor) -> Result<Option<Habitat>> {
+fn encounter_table(reader: &Reader, at: &mut Cursor) -> Result<Option<EncounterTable>> {
     const SLOTS: usize = 10;
 
     let rate = at.byte()?;
     if rate == 0 {
         return Ok(None);
     }
-    let slots = at.rows(SLOTS)?.iter().map(|&[level, species]| Creature {
-        level,
-        species: reader.species(species),
-    });
-    Ok(Some(Habitat {
+    let slots = at
+        .rows(SLOTS)?
+        .iter()
+        .map(|&[level, species]| LeveledSpecies {
+            level,
+            species: reader.species(species),
+        });
+    Ok(Some(EncounterTable {
         rate,
         slots: slots.collect(),
     }))

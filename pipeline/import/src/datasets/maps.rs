@@ -13,7 +13,7 @@ use crate::{Name, Table};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[expect(missing_docs, reason = "the fields are those of the world model's map")]
-pub struct Map {
+pub struct MapRecord {
     pub id: Name,
     pub label: Name,
     pub index: u8,
@@ -97,7 +97,7 @@ pub struct Object {
 }
 
 /// A map's header and events as the ROM stores them, before anything is named.
-pub(crate) struct Stored<'a> {
+pub(crate) struct StoredMap<'a> {
     tileset: u8,
     pub width: u8,
     pub height: u8,
@@ -120,13 +120,13 @@ pub(crate) struct StoredObject {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Role {
-    Bystander,
+    Plain,
     Item(u8),
     /// A trainer class and a party, or a species and a level.
     Opponent([u8; 2]),
 }
 
-impl<'a> Stored<'a> {
+impl<'a> StoredMap<'a> {
     pub fn read(mut header: Cursor<'a>) -> Result<Self> {
         let [tileset, height, width] = header.array()?;
         let blocks = header.pointer()?;
@@ -175,7 +175,7 @@ impl StoredObject {
         } else if text & Self::OPPONENT != 0 {
             Role::Opponent(at.array()?)
         } else {
-            Role::Bystander
+            Role::Plain
         };
         Ok(Self {
             row,
@@ -185,7 +185,7 @@ impl StoredObject {
     }
 }
 
-pub(super) fn decode(reader: &Reader) -> Result<Table<Map>> {
+pub(super) fn decode(reader: &Reader) -> Result<Table<MapRecord>> {
     let maps = reader.manifest.maps.iter().map(|(id, entry)| {
         let map = map(reader, id, entry).map_err(|error| error.within(format_args!("map {id}")))?;
         Ok((id.clone(), map))
@@ -193,15 +193,15 @@ pub(super) fn decode(reader: &Reader) -> Result<Table<Map>> {
     maps.collect()
 }
 
-fn map(reader: &Reader, id: &Name, entry: &MapEntry) -> Result<Map> {
+fn map(reader: &Reader, id: &Name, entry: &MapEntry) -> Result<MapRecord> {
     let constants = &reader.manifest.constants;
     let size = constants
         .maps
         .get(id)
         .ok_or_else(|| Error::manifest("it is not in `constants.maps`"))?;
     let header = reader.symbol(&format!("{}_h", entry.label))?;
-    let mut stored = Stored::read(header)?;
-    let Stored {
+    let mut stored = StoredMap::read(header)?;
+    let StoredMap {
         width,
         height,
         border_block,
@@ -260,7 +260,7 @@ fn map(reader: &Reader, id: &Name, entry: &MapEntry) -> Result<Map> {
                 object(reader, index, stored, entry)
                     .map_err(|error| error.within(format_args!("object {index}")))
             });
-    Ok(Map {
+    Ok(MapRecord {
         id: id.clone(),
         label: entry.label.clone(),
         index: size.index,
@@ -321,7 +321,7 @@ fn object(
         &entry.trainer_class,
         &entry.pokemon,
     ) {
-        (Role::Bystander, None, None, None) | (Role::Item(_), Some(_), None, None) => None,
+        (Role::Plain, None, None, None) | (Role::Item(_), Some(_), None, None) => None,
         (Role::Opponent([_, number]), None, Some(_), None)
         | (Role::Opponent([_, number]), None, None, Some(_)) => Some(number),
         _ => {

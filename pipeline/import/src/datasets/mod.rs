@@ -15,14 +15,16 @@ mod trainers;
 use std::collections::BTreeMap;
 
 pub use art::{Font, Glyph, ImagePath, Sprite};
-pub use maps::{Connection, Map, Object, Sign, Warp};
-pub(crate) use maps::{Role, Stored};
+pub use maps::{Connection, MapRecord, Object, Sign, Warp};
+pub(crate) use maps::{Role, StoredMap};
 pub use palettes::Palettes;
 pub(crate) use reader::Reader;
 pub use species::Species;
 pub(crate) use text::FAR_TEXT;
-pub(crate) use tilesets::Header;
 pub use tilesets::Tileset;
+pub(crate) use tilesets::TilesetHeader;
+
+pub use crate::compat::Map;
 
 use crate::error::Result;
 use crate::{Image, Manifest, Table, json};
@@ -33,7 +35,7 @@ pub struct Import {
     /// Tilesets by id.
     pub tilesets: Table<Tileset>,
     /// Maps by id.
-    pub maps: Table<Map>,
+    pub maps: Table<MapRecord>,
     /// The font's layout.
     pub font: Font,
     /// Overworld sprites by constant: those of the sprite table in order, then the player's rides.
@@ -110,6 +112,6 @@ fn without_tables_and_pictures(reader: &Reader) -> Result<Import> {
 fn field(reader: &Reader) -> Result<String> {
     let source = json::raw(&"canonical Pokemon Red ROM + bundled port metadata");
     let mut field = reader.manifest.field.clone();
-    field.insert("source".into(), &source);
+    field.insert("source".into(), source);
     Ok(json::compact(&field))
 }

@@ -20,7 +20,7 @@ const MAX_EVOLUTIONS: usize = 32;
 /// Entries of `speciesOrder` that have a number and nothing else.
 pub(super) const GAPS: [&str; 2] = ["MISSINGNO", "UNUSED"];
 /// Entries that have a picture and a cry, but no stats.
-const APPARITIONS: [&str; 2] = ["FOSSIL_", "MON_GHOST"];
+const PICTURES_ONLY: [&str; 2] = ["FOSSIL_", "MON_GHOST"];
 
 /// Pictures of no species, by key and symbol.
 const OTHER_PICTURES: [(&str, &str); 5] = [
@@ -47,7 +47,7 @@ pub struct Species {
     level1_moves: Vec<Name>,
     growth_rate: Name,
     tmhm: Vec<Name>,
-    learnset: Vec<Lesson>,
+    learnset: Vec<LevelUpMove>,
     evolutions: Vec<Evolution>,
     /// Seen as the opponent.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,7 +69,7 @@ struct Stats {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-struct Lesson {
+struct LevelUpMove {
     level: u8,
     r#move: Name,
 }
@@ -99,7 +99,7 @@ pub(super) fn decode(reader: &Reader) -> Result<Table<Species>> {
         .filter(|(_, id)| {
             !GAPS
                 .iter()
-                .chain(&APPARITIONS)
+                .chain(&PICTURES_ONLY)
                 .any(|prefix| id.starts_with(prefix))
         })
         .map(|(position, id)| {
@@ -147,10 +147,13 @@ fn species(reader: &Reader, position: usize, id: &Name) -> Result<Species> {
 
     let mut growth = reader.symbol("EvosMovesPointerTable")?.entry(position)?;
     let evolutions = evolutions(reader, &mut growth)?;
-    let learnset = growth.rows_until(0)?.iter().map(|&[level, id]| Lesson {
-        level,
-        r#move: reader.move_name(id),
-    });
+    let learnset = growth
+        .rows_until(0)?
+        .iter()
+        .map(|&[level, id]| LevelUpMove {
+            level,
+            r#move: reader.move_name(id),
+        });
     let pictures = manifest.pokemon_assets.get(id);
     Ok(Species {
         id: id.clone(),

@@ -25,10 +25,10 @@ pub(super) fn texts(reader: &Reader) -> Result<String> {
     let entries = &reader.manifest.text;
     let mut total = 0;
     let texts = entries.labels.iter().map(|label| {
-        let stand_ins = entries.dynamic.get(label).map_or(&[][..], Vec::as_slice);
+        let placeholders = entries.dynamic.get(label).map_or(&[][..], Vec::as_slice);
         let mut at = reader.symbol(label)?;
         let available = at.rest().len();
-        let text = text(&mut at, &glyphs, stand_ins).map_err(|error| error.within(label))?;
+        let text = text(&mut at, &glyphs, placeholders).map_err(|error| error.within(label))?;
         total += text.len().max(available - at.rest().len());
         ensure!(
             total <= MAX_TOTAL_BYTES,
@@ -60,8 +60,8 @@ fn dialogue_glyphs(reader: &Reader) -> [Name; 256] {
     })
 }
 
-fn text(at: &mut Cursor, glyphs: &[Name; 256], stand_ins: &[(u8, Name)]) -> Result<String> {
-    let mut stand_ins = stand_ins.iter();
+fn text(at: &mut Cursor, glyphs: &[Name; 256], placeholders: &[(u8, Name)]) -> Result<String> {
+    let mut placeholders = placeholders.iter();
     let mut text = String::with_capacity(96);
     loop {
         match at.byte()? {
@@ -85,7 +85,7 @@ fn text(at: &mut Cursor, glyphs: &[Name; 256], stand_ins: &[(u8, Name)]) -> Resu
                 }
             }
             command if command == PRINT_STRING || PRINT_NUMBER.contains(&command) => {
-                let Some((_, stand_in)) = stand_ins
+                let Some((_, placeholder)) = placeholders
                     .next()
                     .filter(|(expected, _)| *expected == command)
                 else {
@@ -93,7 +93,7 @@ fn text(at: &mut Cursor, glyphs: &[Name; 256], stand_ins: &[(u8, Name)]) -> Resu
                         "`text.dynamic` has nothing for its command ${command:02X}"
                     )));
                 };
-                text.push_str(stand_in);
+                text.push_str(placeholder);
                 at.take(if command == PRINT_STRING { 2 } else { 3 })?;
             }
             command => {
@@ -104,7 +104,7 @@ fn text(at: &mut Cursor, glyphs: &[Name; 256], stand_ins: &[(u8, Name)]) -> Resu
         }
     }
     ensure!(
-        stand_ins.next().is_none(),
+        placeholders.next().is_none(),
         "`text.dynamic` lists more than the text prints"
     );
     Ok(text)

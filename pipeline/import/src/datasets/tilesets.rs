@@ -42,7 +42,7 @@ pub struct Tileset {
 }
 
 /// A row of the `Tilesets` table.
-pub(crate) struct Header<'a> {
+pub(crate) struct TilesetHeader<'a> {
     pub blocks: Cursor<'a>,
     pub art: Cursor<'a>,
     walkable: Cursor<'a>,
@@ -51,7 +51,7 @@ pub(crate) struct Header<'a> {
     animation: u8,
 }
 
-impl<'a> Header<'a> {
+impl<'a> TilesetHeader<'a> {
     const BYTES: usize = 12;
 
     pub fn read(reader: &Reader<'a>, index: usize) -> Result<Self> {
@@ -107,7 +107,7 @@ fn tileset(
         "`blockCount` is {}, not from 1 to 256",
         entry.block_count
     );
-    let mut header = Header::read(reader, index)?;
+    let mut header = TilesetHeader::read(reader, index)?;
     let image = ImagePath(format!("tilesets/{}", entry.image_base));
     images.push((image.0.clone(), sheet(&mut header, entry)?));
     let mut warp_tiles = sorted(
@@ -143,7 +143,7 @@ fn tileset(
 }
 
 /// The art has no stored length: it ends where the blocks begin, without its trailing blank tiles.
-fn sheet(header: &mut Header, entry: &TilesetEntry) -> Result<Image> {
+fn sheet(header: &mut TilesetHeader, entry: &TilesetEntry) -> Result<Image> {
     let (width, height) = (entry.image_width, entry.image_height);
     ensure!(
         width == 128 && height <= 128,

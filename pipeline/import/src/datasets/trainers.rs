@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use super::Reader;
 use crate::cursor::{Cursor, decimal};
 use crate::error::{Result, ensure};
-use crate::manifest::{Creature, Members, TrainerPicture};
+use crate::manifest::{LeveledSpecies, Members, TrainerPicture};
 use crate::{Name, Table, json};
 
 const MAX_PARTIES: usize = 255;
@@ -14,7 +14,7 @@ const MAX_PARTY_SIZE: usize = 6;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Class<'a> {
+struct TrainerClass<'a> {
     id: Name,
     index: usize,
     name: String,
@@ -23,14 +23,14 @@ struct Class<'a> {
     pic: Option<&'a Name>,
     base_money: u32,
     ai_mods: &'a [u8],
-    parties: Vec<Vec<Creature>>,
+    parties: Vec<Vec<LeveledSpecies>>,
 }
 
 pub(super) fn decode(reader: &Reader) -> Result<String> {
     let manifest = reader.manifest;
     let mut names = reader.symbol("TrainerNames")?;
     let mut rewards = reader.symbol("TrainerPicAndMoneyPointers")?;
-    let mut tactics = reader.symbol("TrainerClassMoveChoiceModifications")?;
+    let mut move_choices = reader.symbol("TrainerClassMoveChoiceModifications")?;
     let pointers = reader.symbol("TrainerDataPointers")?;
     let classes = manifest
         .trainers
@@ -50,7 +50,7 @@ pub(super) fn decode(reader: &Reader) -> Result<String> {
                 parties.extend(manifest.trainer_party_overrides.get(&id).cloned());
             }
             let [_, _, money @ ..] = rewards.array::<5>()?;
-            let class = Class {
+            let class = TrainerClass {
                 id: id.clone(),
                 index: position + 1,
                 name: reader.string(&mut names)?,
@@ -60,7 +60,7 @@ pub(super) fn decode(reader: &Reader) -> Result<String> {
                     .get(position)
                     .and_then(TrainerPicture::path),
                 base_money: decimal(money) / 100,
-                ai_mods: tactics.until(0)?,
+                ai_mods: move_choices.until(0)?,
                 parties,
             };
             Ok((id, class))
@@ -68,11 +68,11 @@ pub(super) fn decode(reader: &Reader) -> Result<String> {
     Ok(json::text(&classes.collect::<Result<Table<_>>>()?))
 }
 
-fn parties(reader: &Reader, mut at: Cursor, end: u16) -> Result<Vec<Vec<Creature>>> {
+fn parties(reader: &Reader, mut at: Cursor, end: u16) -> Result<Vec<Vec<LeveledSpecies>>> {
     /// In place of a level: each member has its own.
     const MIXED_LEVELS: u8 = 0xff;
 
-    let creature = |level, species| Creature {
+    let creature = |level, species| LeveledSpecies {
         level,
         species: reader.species(species),
     };
@@ -111,7 +111,7 @@ pub(super) fn headers(reader: &Reader) -> Result<String> {
     #[serde(untagged)]
     enum Headers<'a> {
         List(Vec<&'a RawValue>),
-        ByObject(&'a Members<'a>),
+        ByObject(&'a Members),
     }
 
     let maps = reader
@@ -121,7 +121,7 @@ pub(super) fn headers(reader: &Reader) -> Result<String> {
         .iter()
         .map(|(map, headers)| {
             let list: Option<Vec<_>> = (1..=headers.len())
-                .map(|object| headers.get(&*object.to_string()).copied())
+                .map(|object| headers.get(&*object.to_string()).map(|header| &**header))
                 .collect();
             (
                 map.clone(),

@@ -66,7 +66,7 @@ fn read(
     limit: usize,
 ) -> zip::result::ZipResult<(String, Vec<u8>)> {
     let entry = archive.by_index(index)?;
-    let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+    let name = encoding_rs::UTF_8.decode(entry.name_raw()).0.into_owned();
     let mut bytes = Vec::new();
     entry.take(limit as u64).read_to_end(&mut bytes)?;
     Ok((name, bytes))

@@ -163,3 +163,20 @@ fn applies_patches() {
             .contains("already")
     );
 }
+
+#[test]
+fn a_manifest_and_symbols_read_alike_in_utf_16() {
+    let cartridge = TestCartridge::build();
+    let utf_16 = |text: &str| -> Vec<u8> {
+        let units = [0xfeff].into_iter().chain(text.encode_utf16());
+        units.flat_map(u16::to_le_bytes).collect()
+    };
+    let (json, rom) = (
+        utf_16(&cartridge.manifest),
+        Rom::open(&cartridge.rom).unwrap(),
+    );
+    let mut manifest = Manifest::parse(&json).unwrap();
+    manifest.rom_sha1 = "stale".into();
+    manifest.rebase(&rom, &utf_16(&cartridge.symbols)).unwrap();
+    assert!(crate::import(&rom, &manifest).unwrap() == import(&cartridge).unwrap());
+}

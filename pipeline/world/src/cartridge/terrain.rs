@@ -144,7 +144,7 @@ pub(super) fn maps(
     maps.collect()
 }
 
-fn map(stored: &datasets::Map) -> Map {
+fn map(stored: &datasets::MapRecord) -> Map {
     let connections = Direction::ALL.into_iter().filter_map(|side| {
         let stored = stored.connections.get(side.name())?;
         Some((
