@@ -1,5 +1,6 @@
 //! One map, with what its tileset and the walking rules say about it.
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -15,7 +16,7 @@ const MAX_EVENTS: usize = 1024;
 pub(crate) type Cell = [i32; 2];
 
 /// In the order of the pad's bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Direction {
     Up,
     Down,
@@ -70,7 +71,7 @@ pub(crate) struct PlayMap {
     pub stamps: Vec<Cell>,
     /// The cut ones, and the tile that each leaves.
     cleared: Vec<(Cell, u8)>,
-    solid: Vec<Cell>,
+    solid: BTreeSet<Cell>,
     blocks: Vec<u8>,
     border_block: u8,
     tileset: Tileset,
@@ -272,6 +273,19 @@ impl Game {
         events(self.maps.get(name).get("warps"), warp)
     }
 
+    /// The tiles that can be surfed on a map. A cartridge lists the same ones for every tileset,
+    /// and means them only where they move.
+    pub(crate) fn water_tiles(&self, name: &str) -> Vec<u8> {
+        let tileset = self
+            .tilesets
+            .get(&self.maps.get(name).get("tileset").string());
+        let [animation, water, shore] = tileset.fields(["animation", "waterTiles", "shoreTiles"]);
+        match animation.string().as_str() {
+            "TILEANIM_NONE" => Vec::new(),
+            _ => [water.numbers(), shore.numbers()].concat(),
+        }
+    }
+
     fn tileset(&self, name: &str) -> Tileset {
         let [blocks, walkable, counters, doors, warps, grass, heights] =
             self.tilesets.get(name).fields([
@@ -346,6 +360,11 @@ impl PlayMap {
             .map(|cell| self.tile(cell));
         self.cleared.extend(ground.map(|tile| (cell, tile)));
         self.stamps.retain(|&stamp| stamp != cell);
+    }
+
+    /// Makes more tiles walkable.
+    pub fn walk_on(&mut self, tiles: &[u8]) {
+        self.tileset.walkable.extend(tiles);
     }
 
     fn tile(&self, cell @ [x, y]: Cell) -> u8 {

@@ -6,6 +6,7 @@
 
 mod json;
 mod map;
+mod rules;
 mod sound;
 
 use alloc::collections::BTreeMap;
@@ -19,6 +20,7 @@ use vxcook_spec::pak::{self, Directory, Section, Source};
 
 use json::{Json, Table};
 pub(crate) use map::{Cell, Direction, Object, PlayMap, Warp};
+pub(crate) use rules::{LAST_MAP, distance};
 pub(crate) use sound::{Effect, Program, Sounds};
 
 /// The largest GAME section that is read.
@@ -153,6 +155,16 @@ impl Game {
             return Err(Error::Damaged);
         }
         Self::index(&section.read(source)?, assets, sounds)
+    }
+
+    /// Game data to walk by, without a pak. `stamps` has an entry for the number of each map.
+    #[doc(hidden)]
+    pub fn of_rules(json: &[u8], stamps: BTreeMap<u32, Vec<[i32; 2]>>) -> Result<Self, Error> {
+        let assets = Assets {
+            stamps,
+            ..Assets::default()
+        };
+        Self::index(json, assets, Sounds::default())
     }
 
     pub(crate) fn index(json: &[u8], assets: Assets, sounds: Sounds) -> Result<Self, Error> {

@@ -9,8 +9,7 @@ use vxcook_spec::{FRACTION_ONE, Op, battle, button};
 
 use super::Pad;
 use super::field::Field;
-use super::walker::distance;
-use crate::game::{Cell, Direction, Game, PlayMap, Species};
+use crate::game::{Cell, Direction, Game, PlayMap, Species, distance};
 
 /// An arena is looked for up to this many cells from the player.
 const SEARCH: i32 = 16;

@@ -9,7 +9,7 @@ use vxcook_spec::button;
 use super::Pad;
 use super::people::People;
 use super::travel::Surroundings;
-use super::walker::{Walker, distance};
+use super::walker::Walker;
 use crate::game::{Cell, Direction, Effect, Game, PlayMap, Warp};
 
 /// A tap shorter than this turns the player without a step.
@@ -48,7 +48,7 @@ pub(super) enum Event {
 
 impl Field {
     pub fn new(game: &Game, map: PlayMap, cell: Option<Cell>) -> Self {
-        let cell = free_cell(&map, cell);
+        let cell = map.free_cell(cell);
         Self {
             surroundings: Surroundings::of(game, &map, cell),
             player: Walker::new(cell, Direction::Down, game.player_sheet()),
@@ -83,7 +83,7 @@ impl Field {
         self.player = Walker::new(cell, self.player.facing, self.player.sheet);
         self.enter(game, map);
         self.in_stride = false;
-        if self.map.is_door(cell) && self.can_step(cell, Direction::Down.from(cell, 1)) {
+        if (self.map.doorstep(cell)).is_some_and(|below| self.people.at(below).is_none()) {
             self.player.step(Direction::Down, 1, 1);
         }
     }
@@ -105,7 +105,7 @@ impl Field {
             || was_open && !self.ignores_walls && !self.map.is_walkable(cell)
         {
             self.player = Walker::new(
-                free_cell(&self.map, Some(cell)),
+                self.map.free_cell(Some(cell)),
                 self.player.facing,
                 self.player.sheet,
             );
@@ -161,18 +161,19 @@ impl Field {
 
         let from = self.player.cell;
         let walked_up = self.in_stride && way == facing;
-        let warp = self.map.warp_on_leaving(from, way);
-        if let Some(warp) = warp.filter(|_| walked_up || !self.map.is_walkable(way.from(from, 1))) {
+        if let Some(warp) = self.map.warp_on_pushing(from, way, walked_up) {
             return Some(Event::Warp(warp.clone()));
         }
-        let hops = !self.ignores_walls && self.map.has_ledge(from, way);
+        let hops = !self.ignores_walls && self.map.stride(from, way) > 1;
         let (cells, speed) = match hops {
             true => (2, 1),
             false => (1, if pad.holds(button::B) { RUN_SPEED } else { 1 }),
         };
         let to = way.from(from, cells);
         let clear = match self.map.contains(to) {
-            true => self.ignores_walls || self.can_step(from, to),
+            true => {
+                self.ignores_walls || self.map.allows_step(from, to) && self.people.at(to).is_none()
+            }
             false => match self.cross(game, way, to) {
                 Ok(crossed) => crossed,
                 Err(notice) => return Some(notice),
@@ -213,14 +214,6 @@ impl Field {
         Ok(true)
     }
 
-    fn can_step(&self, from: Cell, to: Cell) -> bool {
-        // A project's door works even if its tile was not marked walkable.
-        let door = self.map.is_door(to) && self.map.warp_at(to).is_some();
-        (self.map.is_walkable(to) || door)
-            && self.map.is_level(from, to)
-            && self.people.at(to).is_none()
-    }
-
     fn interact(&mut self, game: &Game) -> Option<Event> {
         let facing = self.player.facing;
         let ahead = facing.from(self.player.cell, 1);
@@ -256,33 +249,4 @@ fn script_name(map: &PlayMap, id: &str) -> String {
     let prefix = format!("TEXT_{}_", map.label.to_uppercase());
     let name = id.strip_prefix(&prefix).unwrap_or(id);
     format!("({})", name.replace('_', " "))
-}
-
-/// The free cell nearest to `wanted`. Without one, a cell by the entrance nearest to the middle,
-/// since the middle itself may be walled in.
-fn free_cell(map: &PlayMap, wanted: Option<Cell>) -> Cell {
-    let is_free = |cell: &Cell| {
-        map.is_walkable(*cell)
-            && map.warp_on_entering(*cell).is_none()
-            && map.objects.iter().all(|object| object.cell != *cell)
-    };
-    let middle = map.size.map(|side| side / 2);
-    let doorsteps = map
-        .warps
-        .iter()
-        .flat_map(|warp| Direction::ALL.map(|way| way.from(warp.cell, 1)));
-    let doorstep = || {
-        doorsteps
-            .filter(is_free)
-            .min_by_key(|&cell| distance(cell, middle))
-    };
-    let goal = wanted.or_else(doorstep).unwrap_or(middle);
-    if is_free(&goal) {
-        return goal;
-    }
-    let nearest = map
-        .cells()
-        .filter(is_free)
-        .min_by_key(|&cell| distance(cell, goal));
-    nearest.unwrap_or(middle)
 }

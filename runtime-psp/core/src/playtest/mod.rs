@@ -8,6 +8,8 @@ mod field;
 mod menu;
 mod overlay;
 mod people;
+#[doc(hidden)]
+pub mod reach;
 mod send;
 #[cfg(test)]
 mod tests;

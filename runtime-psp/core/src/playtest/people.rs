@@ -2,13 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::walker::{Walker, distance};
+use super::walker::Walker;
 use crate::game::{Cell, Direction, Game, Object, PlayMap};
 
 /// Ticks between one whim and the next.
 const PAUSE: core::ops::Range<u32> = 40..180;
-/// How many steps from home a character may stray.
-const LEASH: i32 = 3;
 
 #[derive(Clone, Debug)]
 pub(super) struct People {
@@ -83,21 +81,15 @@ impl People {
     }
 
     fn wander(&mut self, index: usize, map: &PlayMap, player: &Walker) {
-        let ways = match self.all[index].object.range.as_str() {
-            "UP_DOWN" => 0..2,
-            "LEFT_RIGHT" => 2..4,
-            _ => 0..4,
-        };
-        let (way, pause) = (Direction::ALL[self.roll(ways) as usize], self.roll(PAUSE));
-        let (from, home) = (self.all[index].walker.cell, self.all[index].object.cell);
+        let ways = self.all[index].object.ways();
+        let way = ways[self.roll(0..ways.len() as u32) as usize];
+        let (pause, from) = (self.roll(PAUSE), self.all[index].walker.cell);
         let to = way.from(from, 1);
-        // Nobody should have to wait for a doorstep to clear.
-        let by_a_warp = map.warps.iter().any(|warp| distance(warp.cell, to) <= 1);
-        let open = map.is_walkable(to) && map.is_level(from, to) && !by_a_warp;
+        let open = map.allows_wandering(&self.all[index].object, from, to);
         let free = self.at(to).is_none() && !player.occupies(to);
         let person = &mut self.all[index];
         (person.walker.facing, person.pause) = (way, pause);
-        if open && free && distance(to, home) <= LEASH {
+        if open && free {
             person.walker.step(way, 1, 1);
         }
     }

@@ -4,9 +4,8 @@ use alloc::vec::Vec;
 
 use vxcook_spec::{CELL_PX, MAP_SLOTS, Op, POSITION_ONE, audio, battle, emote, entity};
 
-use super::walker::distance;
 use super::{Mode, Playtest, TimeOfDay, overlay, textbox};
-use crate::game::{Cell, Program};
+use crate::game::{Cell, Program, distance};
 
 /// Ticks per level of the fade on entering a map with no song.
 const SONG_FADE_TICKS: i32 = 4;

@@ -6,11 +6,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::field::Field;
-use super::walker::distance;
-use crate::game::{Cell, Direction, Game, PlayMap, Warp};
+use crate::game::{Cell, Direction, Game, LAST_MAP, PlayMap, Warp, distance};
 
-/// A warp to wherever the player came in from.
-const LAST_MAP: &str = "LAST_MAP";
 /// Ticks from light to dark, and as many back.
 const FADE_TICKS: u32 = 10;
 /// An exit this many steps away or fewer is worth loading for.
@@ -48,12 +45,7 @@ impl Surroundings {
         let neighbours = Direction::ALL.map(|way| {
             let (name, offset) = map.connections[way as usize].as_ref()?;
             let (number, [width, height]) = game.outline(name)?;
-            let origin = match way {
-                Direction::Up => [*offset, -height],
-                Direction::Down => [*offset, map.size[1]],
-                Direction::Left => [-width, *offset],
-                Direction::Right => [map.size[0], *offset],
-            };
+            let origin = map.neighbour_origin(way, *offset, [width, height]);
             let last = [origin[0] + width - 1, origin[1] + height - 1];
             exits.push(Exit {
                 first: origin,
@@ -134,7 +126,11 @@ impl Journey {
         };
         let (map, cell) = match warp.to_map.as_str() {
             LAST_MAP => {
-                by_warp(way_out(warp, game, field).ok_or("the map outside is not in this pak")?)?
+                let (came_from, maps) = (field.came_from.as_ref(), game.map_names().iter());
+                let outside = field
+                    .map
+                    .way_out(warp, came_from, maps, |name| game.warps(name));
+                by_warp(outside.ok_or("the map outside is not in this pak")?)?
             }
             name if game.has_map(name) => by_warp(name)?,
             // A lift's doors name no real map until a script points them back at the floor.
@@ -170,24 +166,4 @@ impl Journey {
     pub fn darkness(&self) -> u8 {
         (255 - self.ticks.abs_diff(FADE_TICKS) * 255 / FADE_TICKS) as u8
     }
-}
-
-/// The map that a `LAST_MAP` warp leads to. The player may have jumped straight indoors, or come
-/// through a tunnel, so a map whose matching warp arrives on this way out beats the remembered one.
-/// A gate has one at each end.
-fn way_out<'a>(warp: &Warp, game: &'a Game, field: &'a Field) -> Option<&'a str> {
-    let steps_from_arrival = |name: &str| {
-        let warps = game.warps(name);
-        let door = warps
-            .get(warp.to_warp.wrapping_sub(1))
-            .filter(|door| door.to_map == field.map.name)?;
-        let arrival = field.map.warps.get(door.to_warp.wrapping_sub(1))?;
-        (arrival.to_map == LAST_MAP).then(|| distance(arrival.cell, warp.cell))
-    };
-    let names = field.came_from.iter().chain(game.map_names());
-    let matching = names.filter_map(|name| Some((name, steps_from_arrival(name)?)));
-    let nearest = matching
-        .min_by_key(|&(_, steps)| steps)
-        .map(|(name, _)| name);
-    nearest.or(field.came_from.as_ref()).map(String::as_str)
 }

@@ -114,8 +114,3 @@ impl Walker {
         }
     }
 }
-
-/// How many steps apart two cells are.
-pub(super) fn distance(a: Cell, b: Cell) -> i32 {
-    (a[0] - b[0]).abs() + (a[1] - b[1]).abs()
-}
