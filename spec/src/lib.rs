@@ -8,6 +8,7 @@ extern crate alloc;
 mod compat;
 mod generated;
 pub mod pak;
+pub mod vector;
 
 // `pak` and `camera` take the place of the generated modules, and pass their constants on.
 pub use compat::camera;

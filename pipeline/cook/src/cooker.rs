@@ -48,7 +48,10 @@ struct State {
 /// What the last good cook of this process left.
 struct Finished {
     basis: Basis,
-    layout: Option<(std::sync::Weak<vxcook_voxelize::pak::Layout>, Written)>,
+    layout: Option<(
+        std::sync::Weak<vxcook_voxelize::stages::pak::Layout>,
+        Written,
+    )>,
 }
 
 /// What one attempt made.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use vxcook_cache::Cache;
 use vxcook_generators::Registry;
-use vxcook_voxelize::mesh::Models;
+use vxcook_voxelize::stages::mesh::Models;
 
 use crate::report::Journal;
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use vxcook_model::{Diagnostic, Digest};
-use vxcook_voxelize::chunk::ChunkPos;
+use vxcook_voxelize::measure::ChunkPos;
 
 /// A finished cook.
 #[derive(Clone, Debug)]

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use vxcook_cache::Key;
 use vxcook_model::Diagnostic;
 use vxcook_voxelize::measure::Measured;
-use vxcook_voxelize::mesh::foresee;
-use vxcook_voxelize::pak::{Layout, LeastSize};
+use vxcook_voxelize::stages::mesh::estimate;
+use vxcook_voxelize::stages::pak::{Layout, LeastSize};
 
 use crate::database::{Database, Db};
 use crate::inputs::{MapInput, WorldInput};
@@ -75,7 +75,7 @@ pub(crate) struct Schedule {
 
 /// Dropping unused models visits every plan, so only one cook in this many does it.
 const SWEEP_EVERY: usize = 16;
-/// Foreseeing a pak's size builds every model, which a warm cook otherwise never does. It takes
+/// Estimating a pak's size builds every model, which a warm cook otherwise never does. It takes
 /// more than this many of the largest trees to fill the format.
 const MANY_PLACEMENTS: usize = 1 << 15;
 /// Few enough to share the large maps out, and enough that a watched cook makes few handles.
@@ -143,12 +143,12 @@ fn refuse_if_too_large(db: &Database, maps: &[MapInput]) -> Result<(), Diagnosti
     if plans.clone().map(|plan| plan.placements()).sum::<usize>() < MANY_PLACEMENTS {
         return Ok(());
     }
-    let _span = tracing::info_span!("foresee").entered();
+    let _span = tracing::info_span!("estimate").entered();
     let (plans, models): (Vec<_>, _) = (plans.collect(), &db.shared().models);
     let meshes: Vec<_> = (plans.par_iter())
-        .flat_map_iter(|plan| foresee(plan, models))
+        .flat_map_iter(|plan| estimate(plan, models))
         .collect();
-    LeastSize::default().add_foreseen(&meshes)
+    LeastSize::default().add_estimated(&meshes)
 }
 
 fn mesh_map(

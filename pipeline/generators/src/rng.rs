@@ -4,6 +4,12 @@
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rng(u32);
 
+impl vxcook_spec::vector::Jitter for Rng {
+    fn within(&mut self, reach: f32) -> f32 {
+        Self::within(self, reach)
+    }
+}
+
 impl Rng {
     /// The sequence of a seed. 0 is a seed like any other.
     pub fn new(seed: u32) -> Self {

@@ -6,6 +6,7 @@
 
 mod art;
 mod color;
+mod compat;
 mod diagnostic;
 mod digest;
 mod map;

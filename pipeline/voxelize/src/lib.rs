@@ -1,16 +1,14 @@
 //! The seven cook stages as plain functions. They know neither salsa, nor files, nor any game.
+//!
+//! [`geometry`] is used by [`shapes`], and both by the [`stages`].
+#![cfg_attr(test, allow(deprecated))]
 
-pub mod atlas;
-pub mod bake;
-mod buildings;
-pub mod chunk;
-pub mod classify;
-pub mod color;
-pub mod cull;
+mod compat;
 #[cfg(test)]
 mod fixture;
-pub mod measure;
-pub mod mesh;
-pub mod model;
-pub mod pak;
-mod scenery;
+pub mod geometry;
+pub mod shapes;
+pub mod stages;
+
+pub use compat::{bake, chunk, cull, mesh, model, pak};
+pub use stages::{atlas, classify, color, measure};

@@ -71,6 +71,15 @@ impl Directory<'static> {
 }
 
 impl Directory<'_> {
+    /// Copies out a span that this directory gives, from the pak that it was read from.
+    pub fn read_span(
+        &self,
+        span: Span,
+        source: &mut (impl Source + ?Sized),
+    ) -> Result<Vec<u8>, Error> {
+        span.read(source)
+    }
+
     /// The section table, in the order of [`Section::ALL`].
     pub fn sections(&self) -> &[SectionEntry] {
         &self.sections

@@ -7,6 +7,7 @@ mod check;
 mod directory;
 mod error;
 mod parse;
+mod reader;
 mod records;
 mod source;
 mod swizzle;
@@ -14,6 +15,7 @@ mod whole;
 
 pub use self::directory::{Directory, Map, Span};
 pub use self::error::Error;
+pub use self::reader::Reader;
 pub use self::records::*;
 pub use self::source::{Source, SourceError};
 pub use self::swizzle::{swizzle, swizzled_len, swizzled_offset, unswizzle};

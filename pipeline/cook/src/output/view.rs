@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use vxcook_cache::{Blob, Cache};
 use vxcook_spec::pak::{Source, SourceError};
-use vxcook_voxelize::pak::{Content, Layout};
+use vxcook_voxelize::stages::pak::{Content, Layout};
 
 use crate::queries::to_cache;
 

@@ -5,7 +5,7 @@ use vxcook_spec::pak::{
     self, META_FLAG_COARSE_TREES, META_FLAG_GROUND_BAKE, META_FLAG_TREE_BOXES, PageKind,
 };
 use vxcook_spec::{BLOCK_PX, TILE_PX};
-use vxcook_voxelize::pak::MapGeometry;
+use vxcook_voxelize::stages::pak::MapGeometry;
 
 use super::maps::neighbours;
 use super::{geometry, terrain_page_of};

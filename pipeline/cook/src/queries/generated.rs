@@ -9,7 +9,7 @@ use vxcook_cache::Key;
 use vxcook_generators::{Error, Registry, Request, Value};
 use vxcook_model::{Diagnostic, Place, Prop, PropValue};
 use vxcook_spec::CELL_PX;
-use vxcook_voxelize::model::ModelRef;
+use vxcook_voxelize::shapes::ModelRef;
 
 pub(crate) use entities::GROUP as ENTITY_GROUP;
 

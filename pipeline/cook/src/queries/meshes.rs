@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use vxcook_cache::Key;
 use vxcook_spec::pak::PageKind;
-use vxcook_voxelize::atlas::Page;
-use vxcook_voxelize::chunk::{ChunkLayout, ChunkPos};
-use vxcook_voxelize::measure::ChunkPlan;
-use vxcook_voxelize::pak::{self, Bake, Blob, MapGeometry};
-use vxcook_voxelize::{bake, cull, mesh};
+use vxcook_voxelize::stages::atlas::{self, Page};
+use vxcook_voxelize::stages::cull::cull;
+use vxcook_voxelize::stages::measure::{ChunkPlan, ChunkPos};
+use vxcook_voxelize::stages::mesh::{ChunkMeshes, mesh};
+use vxcook_voxelize::stages::pak::{self, Bake, Blob, ChunkLayout, MapGeometry};
 
 use super::stored::{Action, key};
 use super::{measured, terrain_page_of};
@@ -28,10 +28,10 @@ pub(crate) struct Chunk<'db> {
     pub plan: Arc<ChunkPlan>,
 }
 
-/// A chunk's layout, with its quads left in the cache.
+/// A chunk's meshes, with their quads left in the cache.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Meshed {
-    layout: ChunkLayout,
+    meshes: ChunkMeshes,
     pub runs: Vec<Blob>,
 }
 
@@ -50,34 +50,30 @@ pub(crate) fn mesh_key(db: &dyn Db, chunk: Chunk<'_>) -> Key {
 
 #[salsa::tracked]
 pub(crate) fn meshed<'db>(db: &'db dyn Db, chunk: Chunk<'db>) -> Meshed {
-    let (layout, runs) = action(db, chunk, Stage::Mesh, mesh_key(db, chunk)).result(db, || {
-        let mesh = mesh::mesh(chunk.plan(db), &db.shared().models);
-        (mesh.layout, mesh.runs)
+    let (meshes, runs) = action(db, chunk, Stage::Mesh, mesh_key(db, chunk)).result(db, || {
+        let meshed = mesh(chunk.plan(db), &db.shared().models);
+        let runs = pak::expand(&meshed);
+        (meshed.meshes, runs)
     });
-    Meshed { layout, runs }
+    Meshed { meshes, runs }
 }
 
 #[salsa::tracked]
 pub(crate) fn culled<'db>(db: &'db dyn Db, chunk: Chunk<'db>) -> ChunkLayout {
-    let layout = &meshed(db, chunk).layout;
+    let meshes = &meshed(db, chunk).meshes;
     if *WorldInput::get(db).keep_hidden(db) {
-        return layout.clone();
+        return meshes.into();
     }
     db.shared().journal.ran(
         Stage::Cull,
         Subject::Chunk(chunk.map(db).id(db).clone(), chunk.pos(db)),
     );
-    cull::cull(layout)
+    (&cull(meshes)).into()
 }
 
 /// The key of the chunk's bake, if it has one.
 pub(crate) fn bake_key(db: &dyn Db, chunk: Chunk<'_>) -> Option<Key> {
-    let baked = meshed(db, chunk)
-        .layout
-        .records
-        .iter()
-        .any(|record| record.baked);
-    baked.then(|| {
+    meshed(db, chunk).meshes.is_baked().then(|| {
         key(
             "bake",
             &[
@@ -93,7 +89,7 @@ pub(crate) fn baked<'db>(db: &'db dyn Db, chunk: Chunk<'db>) -> Option<Bake> {
     let ((width, height), blobs) =
         action(db, chunk, Stage::Atlas, bake_key(db, chunk)?).result(db, || {
             let terrain = &terrain_page_of(db, chunk.map(db)).still;
-            let bitmap = bake::bake(chunk.plan(db), &terrain.pixels);
+            let bitmap = atlas::bake(chunk.plan(db), &terrain.pixels);
             let page = Page::new(PageKind::Terrain, &[bitmap]);
             ((page.width, page.height), vec![page.texels])
         });

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use vxcook_model::Diagnostic;
 use vxcook_voxelize::classify::ground_heights;
-use vxcook_voxelize::pak::gamedata::{self as json, Parts};
-use vxcook_voxelize::pak::{Contents, CookedMap, Layout, lay_out};
+use vxcook_voxelize::stages::pak::gamedata::{self as json, GameData};
+use vxcook_voxelize::stages::pak::{Contents, CookedMap, Layout, lay_out};
 
 use super::pages::bindings;
 use super::{flat_pages, geometry, props, terrain_page_of};
@@ -50,7 +50,7 @@ pub(crate) fn gamedata(db: &dyn Db) -> Arc<[u8]> {
         .tilesets(db)
         .iter()
         .map(|&it| (&**it.id(db), &**tileset_json(db, it)));
-    let parts = Parts {
+    let data = GameData {
         cooked_maps: &cooked.iter().map(|map| &**map.id(db)).collect::<Vec<_>>(),
         maps: &maps.collect::<Vec<_>>(),
         tilesets: &tilesets.collect::<Vec<_>>(),
@@ -59,7 +59,7 @@ pub(crate) fn gamedata(db: &dyn Db) -> Arc<[u8]> {
         map_palettes: &world.colors(db).map_palettes,
         solid: &solid.filter(|(_, cells)| !cells.is_empty()).collect(),
     };
-    json::gamedata(&parts).into_bytes().into()
+    json::gamedata(&data).into_bytes().into()
 }
 
 #[salsa::tracked]

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use vxcook_cache::Key;
 use vxcook_model::{Diagnostic, Digest};
-use vxcook_voxelize::pak::Blob;
+use vxcook_voxelize::stages::pak::Blob;
 
 use crate::MESH_CODE;
 use crate::database::Db;
@@ -15,7 +15,7 @@ pub(super) struct Action<'a> {
     pub key: Key,
     pub stage: Stage,
     pub map: &'a str,
-    pub chunk: vxcook_voxelize::chunk::ChunkPos,
+    pub chunk: vxcook_voxelize::measure::ChunkPos,
 }
 
 /// The key of the work called `name` over inputs with these digests.

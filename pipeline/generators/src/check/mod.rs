@@ -10,7 +10,7 @@ use vxcook_model::Digest;
 
 pub use records::Records;
 
-use crate::{AIR, Entity, Error, Generator, NATIVE_SCALE, Registry, Request, Rng, pieces};
+use crate::{AIR, Entity, Error, Generator, NATIVE_SCALE, Registry, Request, Rng, floating};
 
 /// Two seeds that must give different entities.
 const SEEDS: [u32; 2] = [1234, 9876];
@@ -315,7 +315,7 @@ fn floating(request: &Request, entity: &Entity) -> Option<(Check, String)> {
         1 => &[],
         _ => request.generator().loose_roles(),
     };
-    let count: usize = pieces::floating(entity, loose)
+    let count: usize = floating::stretches(entity, loose)
         .iter()
         .map(ExactSizeIterator::len)
         .sum();

@@ -5,13 +5,12 @@
 
 mod canvas;
 mod noise;
-mod vector;
 
 pub use canvas::Canvas;
 pub use noise::{hash, noise};
-pub use vector::{Vec3, vec3};
+pub use vxcook_spec::vector::{Vec3, vec3};
 
-use crate::{AIR, Context, Entity, Generator, pieces};
+use crate::{AIR, Context, Entity, Generator, floating};
 
 /// Draws an entity that is anchored at the origin, and lies within `reach` of it to each side
 /// and upwards. Whatever floats or lies below the ground is dropped, and the box is made tight.
@@ -43,7 +42,7 @@ pub fn render(
 }
 
 fn grounded(mut entity: Entity, loose: &[&str]) -> Entity {
-    for run in pieces::floating(&entity, loose) {
+    for run in floating::stretches(&entity, loose) {
         entity.cells[run].fill(AIR);
     }
     entity

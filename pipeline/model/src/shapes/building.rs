@@ -72,9 +72,9 @@ pub struct Area {
 pub struct House {
     /// `roofRows`: how many rows are roof.
     pub roof_rows: u16,
-    /// `roofBack`: how many of the roof's first rows lie along its north edge.
+    /// `roofBack`: the roof is stretched over its plot, but keeps this many of its first rows as drawn.
     pub roof_back: u16,
-    /// `roofFront`: how many of its last rows lie along its south edge.
+    /// `roofFront`: the same for its last rows, which end at the eave.
     pub roof_front: u16,
     /// `roofCycle`: the rows that repeat in between.
     pub roof_cycle: Span,
@@ -82,19 +82,19 @@ pub struct House {
     pub slab: u8,
     /// `frontEave`: how far the roof overhangs the facade.
     pub front_eave: u8,
-    /// `ledge`: rows of the facade that jut out as an awning, front and back.
+    /// `ledge`: these rows of the drawing are carried on beyond the north and the south wall.
     pub ledge: Option<Span>,
 }
 
-/// A drawing made of pieces.
+/// A drawing made of parts.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Furniture {
     /// What the parts stand on.
     pub base: Base,
     /// `wall`: a stretch of wall behind it.
     pub wall: Option<BackWall>,
-    /// `parts`: the pieces. A later one replaces an earlier one where they overlap.
-    pub parts: Vec<Part>,
+    /// `parts`: what it is made of. A later one replaces an earlier one where they overlap.
+    pub parts: Vec<FurniturePart>,
 }
 
 /// What the parts of [`Furniture`] stand on.
@@ -156,9 +156,9 @@ pub struct BackWall {
     pub depth: u16,
 }
 
-/// One piece of [`Furniture`].
+/// One part of [`Furniture`].
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-pub struct Part {
+pub struct FurniturePart {
     /// `x`: its columns.
     pub columns: Span,
     /// `z`: where it starts, or the centre of a [`PartKind::Iso`].
@@ -167,7 +167,7 @@ pub struct Part {
     pub kind: PartKind,
 }
 
-/// How a [`Part`] is drawn.
+/// How a [`FurniturePart`] is drawn.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub enum PartKind {
     /// `upright`: a top above a front, like a monitor.

@@ -1,6 +1,6 @@
 //! What the voxel profile says about one tileset.
 
-mod building;
+pub(crate) mod building;
 mod class;
 mod scenery;
 
@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+pub use crate::compat::Part;
 pub use building::*;
 pub use class::Class;
 pub use scenery::*;

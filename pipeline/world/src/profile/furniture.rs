@@ -1,6 +1,8 @@
 //! The keys of a template that is made of parts.
 
-use vxcook_model::shapes::{Area, BackWall, Base, Desk, Furniture, Part, PartKind, Tray, Upright};
+use vxcook_model::shapes::{
+    Area, BackWall, Base, Desk, Furniture, FurniturePart, PartKind, Tray, Upright,
+};
 
 use super::fields::Axis::{Columns, Rows};
 use super::fields::{Fields, MAX_DEPTH_PX};
@@ -82,7 +84,7 @@ fn wall(fields: &mut Fields) -> Option<BackWall> {
     })
 }
 
-fn part<'v>(fields: &mut Fields<'_, 'v>, table: &'v Value) -> Option<Part> {
+fn part<'v>(fields: &mut Fields<'_, 'v>, table: &'v Value) -> Option<FurniturePart> {
     let (keys, read_kind) = match table.get("kind") {
         Some(kind) => fields.reader.choice(kind, "kind of part", &KINDS)?,
         // An upright part has no `rows`, so the fault is the missing kind and not that key.
@@ -101,7 +103,7 @@ fn part<'v>(fields: &mut Fields<'_, 'v>, table: &'v Value) -> Option<Part> {
         _ => part.int("z", 0..=u8::MAX).unwrap_or(0),
     };
     let columns = part.required_span("x", Columns);
-    Some(Part { columns, z, kind })
+    Some(FurniturePart { columns, z, kind })
 }
 
 fn upright(part: &mut Fields) -> PartKind {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 use vxcook_model::shapes::{
-    Area, Base, Blueprint, Class, Form, Furniture, House, Part, PartKind, Shapes, Span, Template,
+    Area, Base, Blueprint, Class, Form, Furniture, FurniturePart, House, PartKind, Shapes, Span,
+    Template,
 };
 
 use super::entry::SIDES;
@@ -102,7 +103,7 @@ fn furniture(furniture: &Furniture) -> Value {
     )
 }
 
-fn part(part: &Part) -> Value {
+fn part(part: &FurniturePart) -> Value {
     let area = |columns: Span, rows: Span| json!({ "x": columns, "rows": rows });
     let kind = match &part.kind {
         PartKind::Upright(upright) => json!({

@@ -3,7 +3,7 @@
 use vxcook_cache::{Cache, Entry, Key};
 use vxcook_generators::{Entity, Error, Request};
 use vxcook_model::Diagnostic;
-use vxcook_voxelize::model::{Generated, ModelRef, Recipe};
+use vxcook_voxelize::shapes::{Generated, ModelRef, Recipe};
 
 use crate::database::Db;
 use crate::queries::stored::key;

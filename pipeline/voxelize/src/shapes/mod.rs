@@ -1,0 +1,29 @@
+//! The builders: each turns a recipe, which holds all the art and numbers it reads, into a model.
+//!
+//! Nothing here knows a map. The placers in the measure stage write the recipes, and the mesh
+//! stage builds each distinct one when a chunk first needs it.
+
+mod bookcase;
+pub(crate) mod building;
+mod figure;
+mod generated;
+mod model;
+mod pane;
+mod plants;
+mod recipe;
+mod relief;
+pub(crate) mod round;
+pub(crate) mod stairs;
+mod standee;
+mod voxels;
+
+pub(crate) use bookcase::Bookcase;
+pub(crate) use figure::{Setting, Slab};
+pub use generated::Generated;
+pub use model::Model;
+pub use plants::Plant;
+pub(crate) use recipe::Scenery;
+pub use recipe::{ModelRef, Recipe};
+pub(crate) use relief::Relief;
+pub(crate) use standee::Standee;
+pub use voxels::Voxels;

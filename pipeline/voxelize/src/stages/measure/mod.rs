@@ -1,0 +1,93 @@
+//! Stage 2: decides what stands on every tile, and writes a plan for each chunk.
+//!
+//! Placers claim tiles in a fixed order. What none of them claims stays a box.
+
+mod columns;
+mod explain;
+mod place;
+mod plan;
+mod site;
+#[cfg(test)]
+mod tests;
+mod volumes;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use vxcook_model::shapes::Shapes;
+use vxcook_model::{Diagnostic, Map, Tileset};
+use vxcook_spec::TILE_PX;
+
+pub use explain::Explanation;
+pub use plan::{ChunkPlan, ChunkPos};
+pub(crate) use plan::{Column, Heights, Scope, Surface, TileTraits};
+use site::Site;
+pub use site::Surroundings;
+
+use super::classify::Classified;
+use crate::geometry::Rect;
+use crate::shapes::{ModelRef, Recipe};
+
+/// Measures a map. `classified` must have been made from the same map, tileset and shapes.
+pub fn measure(
+    map: &Map,
+    tileset: &Tileset,
+    shapes: &Shapes,
+    classified: &Classified,
+    surroundings: &Surroundings,
+) -> Measured {
+    let mut site = Site::new(map, tileset, shapes, classified);
+    site.tree_boxes = surroundings.tree_boxes;
+    check_pins(&mut site);
+    let volumes = place::all(&mut site);
+    place_extras(&mut site, &volumes, &surroundings.extras);
+    Measured {
+        plans: columns::plans(&site, &volumes, surroundings),
+        diagnostics: std::mem::take(&mut site.diagnostics),
+        decisions: explain::Decisions::new(site, volumes),
+    }
+}
+
+/// A measured map.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Measured {
+    /// A plan for each chunk that has anything in it.
+    pub plans: BTreeMap<ChunkPos, Arc<ChunkPlan>>,
+    /// What the placers found wrong.
+    pub diagnostics: Vec<Diagnostic>,
+    decisions: explain::Decisions,
+}
+
+impl Measured {
+    /// How the tile at `x`, `y` got its shape. There is none beyond the ring.
+    pub fn explain(&self, x: i32, y: i32) -> Option<Explanation> {
+        self.decisions.explain(x, y)
+    }
+}
+
+fn check_pins(site: &mut Site) {
+    let (map, body) = (site.map, site.body);
+    for &[x, y] in map.pins.places.keys() {
+        if !site.area.contains(x, y) {
+            let size = format!("{} by {} tiles", body.width, body.height);
+            let finding = Diagnostic::warning("a pin lies outside the map, and does nothing")
+                .hint(format!("move it or remove it: the map is {size}"));
+            site.warn(x, y, finding);
+        }
+    }
+}
+
+fn place_extras(site: &mut Site, volumes: &volumes::Volumes, extras: &[(ModelRef, [i16; 3])]) {
+    for (model, at) in extras {
+        let mut at = at.map(i32::from);
+        let tile = |pixel: i32, tiles: i32| pixel.div_euclid(TILE_PX).min(tiles - 1).max(0);
+        let (x, y) = (tile(at[0], site.body.width), tile(at[2], site.body.height));
+        if let (Recipe::Generated(_), Some(index)) = (model.recipe(), site.area.index(x, y))
+            && !site.spots[index].claimed
+        {
+            let wall = volumes.strip(index).map(|strip| strip.wall_height());
+            at[1] += i32::from(wall.unwrap_or(site.spots[index].height));
+        }
+        site.place(model, at, Rect::new(x, y, 1, 1));
+    }
+}
