@@ -5,9 +5,11 @@ mod checkout;
 mod codegen;
 mod dist;
 mod goldens;
+mod npm;
 mod ppsspp;
 mod psp;
 mod semver;
+mod web;
 
 use std::process::{Command, ExitCode};
 
@@ -30,7 +32,11 @@ enum Chore {
     Psp(psp::Args),
     /// Check the PSP program in PPSSPP, without a display
     Ppsspp(ppsspp::Args),
-    /// Pack vxcook, the PSP program and the manual into an archive under dist/
+    /// Build the browser player and print its path; `cargo xtask web` does so by itself
+    Player(web::PlayerArgs),
+    /// Check the browser player in Chromium, and an export with Khronos's validator
+    Browser(web::BrowserArgs),
+    /// Pack vxcook, the PSP program, the player and the manual into an archive under dist/
     Dist,
     /// Run every check that a change must pass, installing what they need
     Ci,
@@ -46,6 +52,8 @@ fn main() -> ExitCode {
         Chore::Eboot(args) => psp::run_eboot(args).map(|()| ExitCode::SUCCESS),
         Chore::Psp(args) => psp::command(args).and_then(|mut it| exit_code(&mut it)),
         Chore::Ppsspp(args) => ppsspp::run(args).map(|()| ExitCode::SUCCESS),
+        Chore::Player(args) => web::run_player(args).map(|()| ExitCode::SUCCESS),
+        Chore::Browser(args) => web::run_browser(args).map(|()| ExitCode::SUCCESS),
         Chore::Dist => dist::run().map(|()| ExitCode::SUCCESS),
         Chore::Ci => exit_code(Command::new("bash").arg(checkout::root().join(".ci/run"))),
         Chore::Semver(args) => semver::run(args).map(|()| ExitCode::SUCCESS),

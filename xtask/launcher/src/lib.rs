@@ -8,7 +8,8 @@ use std::{env, io};
 
 /// The commands that go to the `xtask` program. Any other goes to `vxcook`.
 pub const CHORES: &[&str] = &[
-    "bench", "ci", "codegen", "dist", "eboot", "goldens", "ppsspp", "psp", "semver",
+    "bench", "browser", "ci", "codegen", "dist", "eboot", "goldens", "player", "ppsspp", "psp",
+    "semver",
 ];
 
 /// The top of the checkout.
@@ -71,7 +72,10 @@ pub fn exit_code(command: &mut Command) -> io::Result<ExitCode> {
 
 /// The features of `vxcook` that a command needs. Each takes minutes to build.
 fn features_for(args: &[OsString]) -> Vec<&'static str> {
-    let features = [("remote", has(args, "--remote-cache"))];
+    let features = [
+        ("remote", has(args, "--remote-cache")),
+        ("serve", has(args, "--serve")),
+    ];
     let needed = features.into_iter().filter(|(_, needed)| *needed);
     needed.map(|(name, _)| name).collect()
 }

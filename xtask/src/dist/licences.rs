@@ -1,4 +1,4 @@
-//! The licences of the crates that the two programs are built from.
+//! The licences of the crates that the programs are built from.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -12,9 +12,10 @@ use serde::Deserialize;
 use crate::checkout;
 
 /// Each program's manifest, and the platform that it is built for.
-const PROGRAMS: [(&str, &str); 2] = [
+const PROGRAMS: [(&str, &str); 3] = [
     ("pipeline/cli/Cargo.toml", "host-tuple"),
     ("runtime-psp/eboot/Cargo.toml", "mipsel-sony-psp"),
+    ("runtime-psp/web/Cargo.toml", "wasm32-unknown-unknown"),
 ];
 
 #[derive(Deserialize)]

@@ -11,7 +11,7 @@ use anyhow::Context;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::{checkout, psp};
+use crate::{checkout, psp, web};
 
 /// Each shell, and the name that it loads completions from.
 const COMPLETIONS: [(&str, &str); 4] = [
@@ -26,6 +26,7 @@ pub fn run() -> anyhow::Result<()> {
     let root = checkout::root();
     let binary = checkout::whole_vxcook()?;
     let eboot = psp::eboot()?;
+    let player = web::player()?;
     let made = tempfile::tempdir()?;
     write_completions(&binary, &made.path().join("completions"))?;
     fs::write(
@@ -43,6 +44,7 @@ pub fn run() -> anyhow::Result<()> {
     archive.append_dir_all(top, made.path())?;
     archive.append_path_with_name(binary, top.join(format!("vxcook{EXE_SUFFIX}")))?;
     archive.append_path_with_name(eboot, top.join("EBOOT.PBP"))?;
+    archive.append_path_with_name(player, top.join("player.wasm"))?;
     for file in ["README.md", "LICENSE"] {
         archive.append_path_with_name(root.join(file), top.join(file))?;
     }

@@ -11,8 +11,6 @@ use anyhow::{Context, bail, ensure};
 use serde_json::{Value, json};
 use vxcook_core::launch::Launch;
 
-use super::install;
-
 /// This long without a word counts as a hang. It is no measure of speed.
 pub const PATIENCE: Duration = Duration::from_secs(600);
 const LOOK_EVERY: Duration = Duration::from_millis(100);
@@ -33,7 +31,7 @@ impl Emulator {
     pub fn start(browser: &Path, folder: &Path) -> anyhow::Result<Self> {
         let log = folder.join("ppsspp.log");
         let mut driver = Command::new("node")
-            .arg(install::driver_home().join("driver.js"))
+            .arg(super::driver_home().join("driver.js"))
             .arg(browser)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

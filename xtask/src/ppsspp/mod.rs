@@ -2,7 +2,6 @@
 
 mod emulator;
 mod frame;
-mod install;
 mod live;
 mod tapes;
 
@@ -15,7 +14,7 @@ use tempfile::TempDir;
 use vxcook_core::game::Game;
 use vxcook_spec::camera::TWEEN_TICKS;
 
-use crate::checkout;
+use crate::{checkout, npm};
 use emulator::Emulator;
 
 /// The arguments of `cargo xtask ppsspp`.
@@ -64,11 +63,11 @@ enum Check {
 
 /// Runs the checks, and fails if any does.
 pub fn run(args: Args) -> anyhow::Result<()> {
-    install::packages()?;
+    npm::install(&driver_home())?;
     if args.lint {
-        return checkout::run(install::npm()?.args(["run", "--silent", "lint"]));
+        return checkout::run(npm::command(&driver_home())?.args(["run", "--silent", "lint"]));
     }
-    let browser = args.browser.clone().map_or_else(install::browser, Ok)?;
+    let browser = args.browser.clone().map_or_else(npm::browser, Ok)?;
     let out = (args.out.clone()).unwrap_or_else(|| checkout::root().join("target/ppsspp"));
     let out = std::path::absolute(out)?;
     fs::create_dir_all(&out).with_context(|| format!("cannot create {}", out.display()))?;
@@ -189,4 +188,8 @@ fn tour_of(pak: &Path) -> anyhow::Result<String> {
     let stops = (game.map_names().iter()).map(|map| format!("goto {map}\nmark {map}\n"));
     // At first the camera is still easing to its pitch.
     Ok(format!("wait {TWEEN_TICKS}\n{}", String::from_iter(stops)))
+}
+
+fn driver_home() -> PathBuf {
+    checkout::root().join("xtask/ppsspp")
 }

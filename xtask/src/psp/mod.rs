@@ -87,10 +87,17 @@ fn home() -> PathBuf {
 
 /// Cargo in the program's folder, able to rebuild `core` for it.
 fn cargo(verb: &str) -> anyhow::Result<Command> {
-    let mut command = checkout::cargo();
+    let mut command = cargo_with_library()?;
     command
         .current_dir(home())
-        .args([verb, "--release", "--locked", "--target-dir", "target"])
+        .args([verb, "--release", "--locked", "--target-dir", "target"]);
+    Ok(command)
+}
+
+/// Cargo, able to rebuild `core` for a target that the toolchain has no library for.
+pub fn cargo_with_library() -> anyhow::Result<Command> {
+    let mut command = checkout::cargo();
+    command
         .env("RUSTC_BOOTSTRAP", "1")
         // Flags meant for this machine's processor would stop the build.
         .env("CARGO_ENCODED_RUSTFLAGS", "")

@@ -1,4 +1,4 @@
-//! Finds or installs the browser and the packages that PPSSPP runs in.
+//! Finds or installs the browser and the npm packages that checks run in.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,34 +10,29 @@ use crate::checkout;
 
 const BROWSERS: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "chrome"];
 
-/// The driver's folder.
-pub fn driver_home() -> PathBuf {
-    checkout::root().join("xtask/ppsspp")
-}
-
-/// Installs the driver's packages, unless they are those of its lock file.
-pub fn packages() -> anyhow::Result<()> {
-    let lock = fs::read(driver_home().join("package-lock.json"))?;
-    let stamp = driver_home().join("node_modules/.installed");
+/// Installs a folder's packages, unless they are those of its lock file.
+pub fn install(home: &Path) -> anyhow::Result<()> {
+    let lock = fs::read(home.join("package-lock.json"))?;
+    let stamp = home.join("node_modules/.installed");
     if fs::read(&stamp).is_ok_and(|installed| installed == lock) {
         return Ok(());
     }
-    eprintln!("installing PPSSPP and its driver");
+    eprintln!("installing the npm packages of {}", home.display());
     let flags = [
         "--include=dev",
         "--ignore-scripts",
         "--no-audit",
         "--no-fund",
     ];
-    checkout::run(npm()?.arg("ci").args(flags))?;
+    checkout::run(command(home)?.arg("ci").args(flags))?;
     Ok(fs::write(stamp, lock)?)
 }
 
-/// npm, in the driver's folder.
-pub fn npm() -> anyhow::Result<Command> {
+/// npm, in a folder.
+pub fn command(home: &Path) -> anyhow::Result<Command> {
     let npm = on_path(if cfg!(windows) { "npm.cmd" } else { "npm" });
     let mut npm = Command::new(npm.context("cannot find npm; install Node.js 20 or later")?);
-    npm.current_dir(driver_home());
+    npm.current_dir(home);
     Ok(npm)
 }
 

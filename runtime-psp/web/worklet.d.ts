@@ -1,0 +1,7 @@
+// The audio thread's globals, which TypeScript's DOM library leaves out.
+
+declare class AudioWorkletProcessor {
+  readonly port: MessagePort;
+}
+
+declare function registerProcessor(name: string, processor: new () => AudioWorkletProcessor): void;
