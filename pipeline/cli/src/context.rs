@@ -10,7 +10,7 @@ use vxcook_world::Project;
 use crate::report;
 
 /// `cargo xtask` sets this to the top of the checkout.
-const CHECKOUT: &str = "VXCOOK_CHECKOUT";
+pub const CHECKOUT: &str = "VXCOOK_CHECKOUT";
 
 /// Stands for `--keep-hidden` in every command that cooks.
 pub const KEEP_HIDDEN: &str = "VOXEL_KEEP_HIDDEN";
@@ -110,6 +110,16 @@ impl Context {
         }
     }
 
+    /// Warns against sharing what has been made at `path`, if the project is over a cartridge.
+    pub fn warn_of_publishers_content(&self, path: &Path) {
+        if (self.project_dir()).is_ok_and(|dir| has_publishers_content(&dir)) {
+            report::say(format_args!(
+                "warning: {} holds the cartridge's art, maps and music, which are its publisher's; do not publish or share it",
+                report::shown(path).display()
+            ));
+        }
+    }
+
     /// The folder that `dist/` and `.vxcook/` go under.
     fn home(&self) -> anyhow::Result<PathBuf> {
         self.checkout().map_or_else(|| self.project_dir(), Ok)
@@ -120,6 +130,12 @@ impl Context {
             .filter(|_| self.project.is_none())
             .map(PathBuf::from)
     }
+}
+
+/// Whether a project builds on a cartridge. Only its `[cartridge]` table can fail to be found.
+pub fn has_publishers_content(project: &Path) -> bool {
+    let found = vxcook_world::cartridge_paths(project, &vxcook_world::Disk);
+    found.map_or(Project::read(project).is_some(), |paths| paths.is_some())
 }
 
 fn is_on(variable: &str) -> bool {

@@ -6,6 +6,7 @@
 mod arguments;
 mod classes;
 mod commands;
+mod companion;
 mod context;
 mod humanize;
 mod logging;

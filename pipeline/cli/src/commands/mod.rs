@@ -6,6 +6,7 @@ mod cook;
 mod diff;
 mod eject;
 mod explain;
+mod export;
 mod generate;
 mod import;
 mod init;
@@ -15,6 +16,7 @@ mod play;
 mod psp;
 mod replay;
 mod shots;
+mod web;
 
 use crate::Context;
 
@@ -29,6 +31,10 @@ pub enum Command {
     Play(play::Args),
     /// Stage the game for a PSP's memory stick, or play it in PPSSPP
     Psp(psp::Args),
+    /// Write the game as a folder that plays in a browser, or serve it
+    Web(web::Args),
+    /// Write maps as glTF, for Blender, Godot and three.js
+    Export(export::Args),
     /// Write a map, tileset or pins as files to edit
     Eject(eject::Args),
     /// Say why the last cook redid what it did, or what shaped a place
@@ -78,6 +84,8 @@ impl Command {
             Self::Cook(args) => cook::run(context, args),
             Self::Play(args) => play::run(context, args),
             Self::Psp(args) => psp::run(context, args),
+            Self::Web(args) => web::run(context, args),
+            Self::Export(args) => export::run(context, args),
             Self::Eject(args) => eject::run(context, args),
             Self::Explain(args) => explain::run(context, args),
             Self::Inspect(args) => inspect::run(context, args),

@@ -4,6 +4,7 @@ mod cartridge;
 mod commands;
 mod damaged_pak;
 mod edits;
+mod export;
 #[cfg(unix)]
 mod faults;
 mod fuzzed;
@@ -26,3 +27,4 @@ mod server;
 mod starting;
 mod stock_shapes;
 mod watching;
+mod web;

@@ -7,8 +7,14 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 
 use anyhow::{Context as _, ensure};
 
+use crate::companion::Companion;
 use crate::humanize::cannot;
 
+const EBOOT: Companion = Companion {
+    file: "EBOOT.PBP",
+    chore: &["eboot"],
+    flag: "--eboot",
+};
 const PBP_MAGIC: &[u8] = b"\0PBP";
 const PART_OFFSETS: std::ops::Range<usize> = 8..40;
 /// A PSP could not load more.
@@ -34,24 +40,9 @@ const EMULATOR_FOLDERS: &[&str] = if cfg!(windows) {
     &["/var/lib/flatpak/exports/bin"]
 };
 
-/// The EBOOT that is given, or else the one that a release has beside vxcook.
+/// The EBOOT that is given, or else the one that comes with vxcook.
 pub fn read_eboot(given: Option<&Path>) -> anyhow::Result<Vec<u8>> {
-    let path = match given {
-        Some(path) => path.to_owned(),
-        None => {
-            // A link on PATH leads to the unpacked release.
-            let vxcook = std::env::current_exe().and_then(|path| path.canonicalize());
-            let vxcook =
-                vxcook.context("cannot tell where vxcook is; name the EBOOT with --eboot")?;
-            let path = vxcook.with_file_name("EBOOT.PBP");
-            ensure!(
-                path.exists(),
-                "there is no {}; copy it from the release archive, name one with --eboot, or in a checkout run `cargo xtask psp`",
-                path.display()
-            );
-            path
-        }
-    };
+    let path = given.map_or_else(|| EBOOT.find(), |path| Ok(path.to_owned()))?;
     let read = || {
         ensure!(path.metadata()?.is_file(), "it is not a file");
         let mut bytes = Vec::new();
