@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::time::Duration;
 
@@ -29,7 +30,9 @@ pub struct Cache {
 pub(crate) struct Store {
     /// `None` for a temporary cache.
     pub folder: Option<Folder>,
-    pub max_bytes: u64,
+    pub max_bytes: AtomicU64,
+    /// Whether it does without a temporary file too.
+    pub is_in_memory: bool,
     catalog: RwLock<Catalog>,
     pub loader: Loader,
     pub writers: Writers,
@@ -56,6 +59,20 @@ impl Cache {
     pub(crate) fn new(dir: Option<&Path>, options: Options, patience: Patience) -> Self {
         let store = Arc::new(Store::new(dir.map(Folder::new), options, patience));
         Self { store }
+    }
+
+    /// A cache that starts empty and never touches a disk.
+    #[doc(hidden)]
+    pub fn in_memory() -> Self {
+        let mut cache = Self::temporary();
+        (Arc::get_mut(&mut cache.store).into_iter()).for_each(|store| store.is_in_memory = true);
+        cache
+    }
+
+    /// Changes the cap, from the end of the next cook on.
+    #[doc(hidden)]
+    pub fn set_max_bytes(&self, max_bytes: u64) {
+        self.store.max_bytes.store(max_bytes, Ordering::Relaxed);
     }
 
     /// Starts a cook: holds off clean-ups, and notices what other processes have done.
@@ -182,7 +199,8 @@ impl Store {
         Self {
             index: Index::new(folder.clone(), patience),
             folder,
-            max_bytes: options.max_bytes,
+            max_bytes: options.max_bytes.into(),
+            is_in_memory: false,
             catalog: RwLock::default(),
             loader: Loader::default(),
             writers: Writers::default(),

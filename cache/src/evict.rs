@@ -65,7 +65,7 @@ impl Store {
     /// Cleans up after a cook, if there is cause and no other cook is running.
     pub fn tidy(&self, spared: &BTreeSet<PackId>, can_lock: bool) {
         let limits = Limits {
-            bytes: self.max_bytes,
+            bytes: self.max_bytes.load(Ordering::Relaxed),
             small_packs: MAX_SMALL_PACKS,
         };
         let is_over = !self.victims(spared, limits).is_empty();

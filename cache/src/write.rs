@@ -58,7 +58,7 @@ impl Store {
                 Err(error) => self.warn_unwritable(&error),
             }
         }
-        if self.put_in_temporary(&action).is_err() {
+        if self.is_in_memory || self.put_in_temporary(&action).is_err() {
             self.put_in_memory(&action);
         }
     }

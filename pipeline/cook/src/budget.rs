@@ -10,7 +10,6 @@ use vxcook_world::PspSettings;
 
 use crate::PakView;
 use crate::database::Database;
-use crate::inputs::WorldInput;
 use crate::queries;
 
 /// An error for each map that does not fit, and a warning for each that would be slow.
@@ -33,7 +32,7 @@ pub(crate) fn check(db: &Database, pak: &PakView, psp: &PspSettings) -> Vec<Diag
     };
 
     let mut found = Vec::new();
-    for &map in WorldInput::get(db).cooked(db) {
+    for &map in queries::cooked(db) {
         let (id, cost) = (map.id(db), queries::cost(db, map));
         if cost.most_bytes > most_bytes
             && let bytes = exact_bytes(&cost.shown).unwrap_or(cost.most_bytes)

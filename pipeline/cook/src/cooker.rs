@@ -1,78 +1,74 @@
-//! The driver: load, bring the queries up to date, write the pak.
+//! The driver: bring the inputs up to date, then the queries, then the files.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use vxcook_cache::{Cache, Key, RemoteOptions};
+use vxcook_cache::{Key, RemoteOptions};
 use vxcook_model::{Diagnostic, Digest};
-use vxcook_world::{Loader, Project};
+use vxcook_world::Disk;
 
-use crate::database::{Database, Db, Shared};
+use crate::database::{Database, Db, Shared, cache};
+use crate::deliver::{self, Outputs};
 use crate::explain::{self, Basis};
-use crate::inputs::Inputs;
 use crate::job::Job;
-use crate::lock::Lock;
-use crate::output::{PakView, Written};
-use crate::report::{Entries, Journal, Units};
-use crate::schedule::{self, Schedule};
-use crate::selection::select_maps;
+use crate::lock::{self, Lock};
+use crate::output::PakView;
+use crate::receipt::Receipt;
+use crate::report::{Entries, Units};
 use crate::sources::{Seen, Sources, changes};
-use crate::stamp::Stamp;
-use crate::{Failure, Observer, Options, Report, Stage, budget, deliver, queries};
+use crate::system::System;
+use crate::{Failure, Observer, Options, Report, Stage, budget, executions, queries, schedule};
 
 /// How often a cook starts over after finding the cache damaged, before it does without it.
 const REPAIRS: usize = 2;
+/// Dropping unused models visits every plan, so only one cook in this many does it.
+const SWEEP_EVERY: usize = 16;
 
 /// Cooks one project, again and again. Between cooks it remembers everything that it parsed and
 /// computed, and holds no lock.
 pub struct Cooker {
     options: Options,
-    sources: Sources,
-    loader: Loader,
+    pub(crate) sources: Arc<Sources>,
     threads: Option<Arc<rayon::ThreadPool>>,
-    /// Opened once the project file has given the cache's settings.
-    state: Option<State>,
-    last: Option<Finished>,
+    /// Made by the first cook that the receipt does not answer.
+    db: Option<Database>,
+    cooks: usize,
     /// What the last load looked at, even if the cook then failed.
     pub(crate) seen: Seen,
-}
-
-/// The database, and what goes stale with it.
-struct State {
-    db: Database,
-    inputs: Inputs,
-    schedule: Schedule,
-}
-
-/// What the last good cook of this process left.
-struct Finished {
-    basis: Basis,
-    layout: Option<(
-        std::sync::Weak<vxcook_voxelize::stages::pak::Layout>,
-        Written,
-    )>,
-}
-
-/// What one attempt made.
-struct Made {
+    /// The cache entries of the last cook that meshed all its maps.
     keys: Vec<Key>,
-    units: Units,
-    /// The pak and `gamedata.json`, which a shard does not write.
-    files: Option<[Written; 2]>,
+    /// What the last good cook of this process read, and what it wrote unless it was a shard.
+    last: Option<(Basis, Option<Outputs>)>,
+    ending: Ending,
+}
+
+/// How the last cook ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    Cooked,
+    /// Only a change to its inputs can help.
+    BadInput,
+    /// Something else was in the way: a link, the lock file, a full disk.
+    Blocked,
 }
 
 impl Cooker {
     /// A cooker that has read nothing yet.
     pub fn new(options: Options) -> Self {
+        Self::on(Arc::new(Disk), options)
+    }
+
+    pub(crate) fn on(system: Arc<dyn System>, options: Options) -> Self {
         Self {
-            sources: Sources::new(&options.project),
+            sources: Arc::new(Sources::new(system, &options.project)),
             options,
-            loader: Loader::default(),
             threads: None,
-            state: None,
-            last: None,
+            db: None,
+            cooks: 0,
             seen: Seen::default(),
+            keys: Vec::new(),
+            last: None,
+            ending: Ending::BadInput,
         }
     }
 
@@ -94,23 +90,17 @@ impl Cooker {
     /// # Errors
     /// As for [`Self::cook`], or if the observer cancels.
     pub fn cook_observed(&mut self, observer: &dyn Observer) -> Result<Report, Failure> {
-        let started = Instant::now();
-        let Options {
-            locked,
-            verify,
-            remote_write,
-            shard,
-            ..
-        } = self.options;
-        let may_skip =
-            self.state.is_none() && !(locked || verify || remote_write) && shard.is_none();
-        if may_skip
-            && deliver::refuse_links(&self.options).is_ok()
-            && let Some(stamp) = Stamp::load_current(&self.options)
+        let (started, options) = (Instant::now(), &self.options);
+        let is_plain = !(options.locked || options.verify || options.remote_write);
+        if self.db.is_none()
+            && is_plain
+            && options.shard.is_none()
+            && deliver::refuse_links(self.system(), options).is_ok()
+            && let Some(receipt) = Receipt::load_current(&self.sources, options)
         {
             let mut report =
-                self.report(&Entries::default(), &stamp.units, Some(stamp.pak), started);
-            report.diagnostics = stamp.diagnostics;
+                self.report(&Entries::default(), &receipt.units, Some(receipt.outputs));
+            (report.diagnostics, report.elapsed) = (receipt.diagnostics, started.elapsed());
             return Ok(report);
         }
         self.load_and_cook(observer)
@@ -118,26 +108,41 @@ impl Cooker {
 
     /// Closes the cache without freeing memory piece by piece, for a process that is about to end.
     pub fn abandon(self) {
-        if let Some(state) = self.state {
-            state.db.abandon();
-        }
-        std::mem::forget((self.loader, self.sources));
+        self.db.into_iter().for_each(Database::abandon);
     }
 
-    /// Cooks without trusting the stamp, which leaves the database warm for the next cook.
+    /// Whether another cook might leave something else, although no input has changed.
+    pub(crate) fn has_outputs_to_mend(&mut self) -> bool {
+        match (self.ending, &mut self.last) {
+            (Ending::Cooked, Some((_, Some(outputs)))) => {
+                !outputs.are_intact(&*self.sources.system, &self.options)
+            }
+            (ending, _) => ending == Ending::Blocked,
+        }
+    }
+
+    /// Cooks without trusting the receipt, which leaves the database warm for the next cook.
     pub(crate) fn load_and_cook(&mut self, observer: &dyn Observer) -> Result<Report, Failure> {
         let started = Instant::now();
         let threads = self.threads()?;
-        threads.install(|| {
-            let mut job = self.load()?;
-            self.run(&mut job, observer, started)
+        let mut db = self.db.take().unwrap_or_else(|| self.open_database());
+        let outcome = threads.install(|| {
+            let mut job = self.load(&mut db)?;
+            self.run(&mut db, &mut job, observer)
                 .map_err(|mut failure| {
                     if !failure.cancelled {
                         failure.diagnostics = job.conclude(failure.diagnostics);
                     }
                     failure
                 })
-        })
+        });
+        self.db = Some(db);
+        let elapsed = started.elapsed();
+        outcome.map(|report| Report { elapsed, ..report })
+    }
+
+    fn system(&self) -> &dyn System {
+        &*self.sources.system
     }
 
     fn threads(&mut self) -> Result<Arc<rayon::ThreadPool>, Diagnostic> {
@@ -153,64 +158,72 @@ impl Cooker {
         Ok(Arc::clone(self.threads.insert(Arc::new(threads))))
     }
 
-    fn load(&mut self) -> Result<Job, Failure> {
+    fn open_database(&self) -> Database {
+        let remote = self.options.remote_cache.clone().map(|url| RemoteOptions {
+            url,
+            write: self.options.remote_write,
+            ..RemoteOptions::default()
+        });
+        let options = vxcook_cache::Options {
+            remote,
+            ..Default::default()
+        };
+        let cache = self.system().cache(self.options.cache.as_deref(), options);
+        let shared = Shared::new(&self.options, Arc::clone(&self.sources));
+        Database::new(shared, cache, executions::note)
+    }
+
+    fn load(&mut self, db: &mut Database) -> Result<Job, Failure> {
         let _span = tracing::info_span!("load").entered();
-        self.sources.begin();
-        let loaded = self.loader.load(Path::new(""), &self.sources);
-        self.seen = self.sources.seen();
+        self.ending = Ending::BadInput;
+        self.sources.refresh(db);
+        let loaded = vxcook_world::db::load(db);
+        self.seen = self.sources.seen(db);
         Job::new(loaded, &self.options)
     }
 
     fn run(
         &mut self,
+        db: &mut Database,
         job: &mut Job,
         observer: &dyn Observer,
-        started: Instant,
     ) -> Result<Report, Failure> {
-        if self.state.is_none() {
-            deliver::refuse_links(&self.options)?;
-        }
-        deliver::refuse_to_overwrite_a_source(&self.options, &self.seen)?;
+        self.ending = Ending::Blocked;
+        deliver::refuse_links(self.system(), &self.options)?;
+        deliver::refuse_to_overwrite_a_source(self.system(), &self.options, &self.seen)?;
         let basis = Basis::new(&job.settings, self.seen.digests());
         let lock = Lock::new(&job.settings, &basis.files);
         if self.options.locked {
-            let locked = Lock::read(&self.options)?;
-            fail_on_errors(lock.differences(&locked))?;
-            job.locked = Some(locked);
+            let (locked, _) = job.locked.insert(Lock::read(self.system(), &self.options)?);
+            fail_on_errors(lock.differences(locked))?;
         }
 
-        let cache = match &self.state {
-            Some(state) => Arc::clone(&state.db.shared().cache),
-            None => Arc::new(self.open_cache(&job.project)),
-        };
+        let cache = Arc::clone(cache(db));
+        let cap = job.project.cache_max_bytes;
+        cache.set_max_bytes(cap.unwrap_or(vxcook_cache::DEFAULT_MAX_BYTES));
         let session = cache.begin();
-        let (made, journal) = self.make_despite_damage(job, &cache, observer)?;
+        let (units, mut outputs) = match self.make_despite_damage(db, job, observer) {
+            Ok(made) => made,
+            Err(failure) if failure.cancelled => return Err(failure),
+            Err(failure) => {
+                session.finish(&self.keys);
+                return Err(failure);
+            }
+        };
 
         let _span = tracing::info_span!("record").entered();
-        let entries = journal.with(std::mem::take);
-        let mut report = self.report(
-            &entries,
-            &made.units,
-            made.files.map(|[pak, _]| pak),
-            started,
-        );
+        let entries = db.shared().journal.with(std::mem::take);
+        let mut report = self.report(&entries, &units, outputs);
         report.diagnostics = job.conclude(Vec::new());
-        if let Some(files) = made.files {
-            deliver::record(
-                &self.options,
-                &self.seen,
-                lock,
-                files,
-                made.units,
-                &mut report,
-            );
+        match (&mut outputs, &job.locked) {
+            (Some(outputs), Some((_, file))) => outputs.lock = Some(*file),
+            (Some(outputs), None) => self.record(lock, outputs, units, &mut report),
+            (None, _) => {}
         }
-        let before = self.last.take();
+        let before = self.last.take().map(|(basis, _)| basis);
         if let Some(before) = &before {
-            report.changed = changes(&before.basis.files, &basis.files)
-                .into_keys()
-                .cloned()
-                .collect();
+            let changed = changes(&before.files, &basis.files).into_keys();
+            report.changed = changed.cloned().collect();
         }
         let cook = explain::Cook {
             basis: &basis,
@@ -218,160 +231,129 @@ impl Cooker {
             origins: &job.origins,
             entries: &entries,
         };
-        cook.record(&cache, before.as_ref().map(|before| &before.basis));
-        let layout = made
-            .files
-            .zip(self.state.as_ref())
-            .and_then(|([pak, _], state)| {
-                Some((
-                    Arc::downgrade(queries::layout(&state.db).as_ref().ok()?),
-                    pak,
-                ))
-            });
-        self.last = Some(Finished { basis, layout });
-        session.finish(&made.keys);
-        report
-            .diagnostics
-            .extend(cache.take_warnings().into_iter().map(Diagnostic::warning));
-        report.elapsed = started.elapsed();
+        cook.record(&cache, before.as_ref());
+        (self.last, self.ending) = (Some((basis, outputs)), Ending::Cooked);
+        session.finish(&self.keys);
+        let warnings = cache.take_warnings().into_iter().map(Diagnostic::warning);
+        report.diagnostics.extend(warnings);
         Ok(report)
     }
 
-    /// Salsa's results name blobs, so losing one means starting from a new database. Everything
-    /// that is still in the cache is reused.
+    /// Salsa's results name blobs, so losing one means looking them all up again.
     fn make_despite_damage(
         &mut self,
+        db: &mut Database,
         job: &mut Job,
-        cache: &Arc<Cache>,
         observer: &dyn Observer,
-    ) -> Result<(Made, Arc<Journal>), Failure> {
-        let journal = self
-            .state
-            .as_ref()
-            .map(|state| Arc::clone(&state.db.shared().journal))
-            .unwrap_or_default();
+    ) -> Result<(Units, Option<Outputs>), Failure> {
         for attempt in 0..=REPAIRS + 1 {
-            let mut state = self.state.take().unwrap_or_else(|| {
-                let cache = if attempt > REPAIRS {
-                    Arc::new(Cache::temporary())
-                } else {
-                    Arc::clone(cache)
-                };
-                let shared = Shared {
-                    cache,
-                    models: Default::default(),
-                    generators: self.options.generators.clone(),
-                    journal: Arc::clone(&journal),
-                    verify: self.options.verify,
-                };
-                State {
-                    db: Database::new(shared),
-                    inputs: Inputs::default(),
-                    schedule: Schedule::default(),
-                }
-            });
-            if let Some(made) = self.make(&mut state, job, observer).transpose() {
-                self.state = Some(state);
-                return Ok((made?, journal));
+            if let Some(made) = self.make(db, job, observer)? {
+                return Ok(made);
             }
             tracing::debug!("the cache has lost blobs; cooking them again");
+            db.set_cache(match attempt < REPAIRS {
+                true => Arc::clone(cache(db)),
+                false => Arc::new(self.system().cache(None, Default::default())),
+            });
         }
-        Err(
-            Diagnostic::error("cooked chunks do not read back as they were written")
-                .hint("check the disks of the cache and of the temporary folder")
-                .into(),
-        )
+        let error = Diagnostic::error("cooked chunks do not read back as they were written");
+        Err(error
+            .hint("check the disks of the cache and of the temporary folder")
+            .into())
     }
 
-    /// One attempt. `None` if the cache turned out to be damaged.
+    /// One attempt. `None` if the cache turned out to be damaged. A shard has no outputs.
     fn make(
         &mut self,
-        state: &mut State,
+        db: &Database,
         job: &mut Job,
         observer: &dyn Observer,
-    ) -> Result<Option<Made>, Failure> {
-        let cooked = select_maps(&job.world, &job.settings)?;
-        state
-            .inputs
-            .sync(&mut state.db, &job.world, &cooked, &job.settings);
-        let db = &state.db;
-        let remote = self.options.remote_cache.is_some();
-        if remote {
+    ) -> Result<Option<(Units, Option<Outputs>)>, Failure> {
+        self.ending = Ending::BadInput;
+        fail_on_errors(queries::selection(db).1.clone())?;
+        if self.options.remote_cache.is_some() {
             schedule::prefetch_props(db);
         }
         job.check(schedule::measure(db))?;
 
-        let maps = schedule::share(db, self.options.shard);
-        state.schedule.mesh(db, &maps, remote, observer)?;
-        fail_on_errors(
-            db.shared()
-                .journal
-                .with(|entries| std::mem::take(&mut entries.mismatches)),
-        )?;
-        db.shared().cache.index_sealed();
+        let (maps, journal) = (
+            schedule::share(db, self.options.shard),
+            &db.shared().journal,
+        );
+        schedule::mesh(db, &maps, observer)?;
+        self.cooks += 1;
+        if self.cooks.is_multiple_of(SWEEP_EVERY) {
+            schedule::sweep_models(db);
+        }
+        fail_on_errors(journal.with(|entries| std::mem::take(&mut entries.mismatches)))?;
+        cache(db).index_sealed();
         if self.options.shard.is_some() {
-            let (keys, mut units) = schedule::tally(db, &maps);
+            let mut units = self.tally(db, &maps);
             units.remove(&Stage::Pak);
-            return Ok(Some(Made {
-                keys,
-                units,
-                files: None,
-            }));
+            return Ok(Some((units, None)));
         }
 
-        let layout = schedule::lay_out(db, &maps)?;
-        let view = PakView::new(Arc::clone(&layout), Arc::clone(&db.shared().cache));
-        job.check(budget::check(db, &view, &job.project.psp))?;
-        observer.laid_out(&view);
-        let unchanged = (self.last.as_ref().and_then(|last| last.layout.clone()))
-            .filter(|(written, _)| written.as_ptr() == Arc::as_ptr(&layout))
-            .and_then(|(_, mut pak)| pak.is_intact(&self.options.out).then_some(pak));
-        let (out, gamedata) = (&self.options.out, queries::gamedata(db));
-        let locked = job.locked.as_ref();
-        let Some(files) = deliver::write(out, &view, gamedata, unchanged, locked, observer)? else {
-            return Ok(None);
-        };
-        let (keys, units) = schedule::tally(db, &maps);
-        Ok(Some(Made {
-            keys,
-            units,
-            files: Some(files),
-        }))
+        let shown = schedule::lay_out(db, &maps)
+            .map_err(Failure::from)
+            .and_then(|layout| {
+                let view = PakView::new(layout, Arc::clone(cache(db)));
+                job.check(budget::check(db, &view, &job.project.psp))?;
+                observer.laid_out(&view);
+                Ok(view)
+            });
+        // A cook that fails here has still made what the next one will need.
+        let units = self.tally(db, &maps);
+        let view = shown?;
+
+        self.ending = Ending::Blocked;
+        let (system, out) = (self.system(), &self.options.out);
+        let unchanged = (self.last.as_ref().and_then(|(_, outputs)| *outputs))
+            .filter(|_| !journal.with(|entries| entries.has_laid_out()))
+            .and_then(|Outputs { mut pak, .. }| pak.is_intact(system, out).then_some(pak));
+        let locked = job.locked.as_ref().map(|(lock, _)| lock);
+        let gamedata = queries::gamedata(db);
+        let outputs = deliver::write(system, out, &view, gamedata, unchanged, locked, observer)?;
+        Ok(outputs.map(|outputs| (units, Some(outputs))))
     }
 
-    fn report(
-        &self,
-        entries: &Entries,
-        units: &Units,
-        pak: Option<Written>,
-        started: Instant,
-    ) -> Report {
+    fn tally(&mut self, db: &Database, maps: &[vxcook_world::db::TrackedMap]) -> Units {
+        let (keys, units) = schedule::tally(db, maps);
+        self.keys = keys;
+        units
+    }
+
+    /// Writes the lock file and the receipt.
+    fn record(&self, lock: Lock, outputs: &mut Outputs, units: Units, report: &mut Report) {
+        let diagnostics = report.diagnostics.clone();
+        match lock.write(self.system(), &self.options, outputs.pak.digest) {
+            Ok(file) => outputs.lock = Some(file),
+            Err(error) => report.diagnostics.push(
+                Diagnostic::warning(format!("cannot update the lock file: {error}"))
+                    .in_file(lock::FILE_NAME)
+                    .hint("--locked checks it without writing"),
+            ),
+        }
+        let receipt = Receipt {
+            seen: self.seen.clone(),
+            outputs: *outputs,
+            units,
+            diagnostics,
+        };
+        receipt.save(self.system(), &self.options);
+    }
+
+    fn report(&self, entries: &Entries, units: &Units, outputs: Option<Outputs>) -> Report {
         Report {
             pak: self.options.out.clone(),
-            bytes: pak.map_or(0, |pak| pak.len),
-            digest: pak.map_or_else(Digest::default, |pak| pak.digest),
-            elapsed: started.elapsed(),
+            bytes: outputs.map_or(0, |it| it.pak.len),
+            digest: outputs.map_or_else(Digest::default, |it| it.pak.digest),
+            elapsed: Default::default(),
             stages: entries.stages(units),
             meshed: entries.meshed(),
             generated: entries.generated,
             changed: Vec::new(),
             diagnostics: Vec::new(),
         }
-    }
-
-    fn open_cache(&self, project: &Project) -> Cache {
-        let Some(folder) = &self.options.cache else {
-            return Cache::temporary();
-        };
-        let remote = self.options.remote_cache.clone().map(|url| RemoteOptions {
-            url,
-            write: self.options.remote_write,
-            ..RemoteOptions::default()
-        });
-        let max_bytes = project
-            .cache_max_bytes
-            .unwrap_or(vxcook_cache::DEFAULT_MAX_BYTES);
-        Cache::open(folder, vxcook_cache::Options { max_bytes, remote })
     }
 }
 

@@ -1,31 +1,56 @@
-//! The salsa database.
+//! The salsa database: the loader's queries and the stages', in one graph.
 //!
-//! A handle is for one thread. The driver gives each rayon job a clone, and no query uses rayon
-//! or a clone: salsa would not credit those reads to the query, and its result would go stale.
+//! A handle is for one thread. The driver gives each rayon job a clone, and no query uses a
+//! clone: salsa would not credit those reads to the query, and its result would go stale.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use salsa::{Event, Setter};
 use vxcook_cache::Cache;
-use vxcook_generators::Registry;
 use vxcook_voxelize::stages::mesh::Models;
+use vxcook_world::db::Inputs;
 
+use crate::Options;
 use crate::report::Journal;
+use crate::sources::Sources;
 
 /// What a query can reach.
 #[salsa::db]
-pub(crate) trait Db: salsa::Database {
+pub(crate) trait Db: vxcook_world::db::Db {
     fn shared(&self) -> &Shared;
 }
 
-/// What all handles share. None of it can change a query's result.
+/// What all handles share. Whatever of it can change a query's result never changes itself.
 pub(crate) struct Shared {
-    pub cache: Arc<Cache>,
+    inputs: Inputs,
+    pub options: Options,
+    /// Whether every map counts as cooked, whatever the options and the project choose.
+    pub selects_all: bool,
     pub models: Models,
-    /// The same for as long as the database lives.
-    pub generators: Registry,
     pub journal: Arc<Journal>,
-    /// Whether cache hits are recomputed and compared.
-    pub verify: bool,
+}
+
+impl Shared {
+    pub fn new(options: &Options, sources: Arc<Sources>) -> Self {
+        Self {
+            inputs: Inputs::new(Path::new(""), sources),
+            options: options.clone(),
+            selects_all: false,
+            models: Models::default(),
+            journal: Arc::default(),
+        }
+    }
+}
+
+/// Results name blobs in the cache, so it is an input of theirs.
+#[salsa::input(singleton)]
+struct CacheInput {
+    cache: Arc<Cache>,
+}
+
+pub(crate) fn cache(db: &dyn Db) -> &Arc<Cache> {
+    CacheInput::get(db).cache(db)
 }
 
 #[salsa::db]
@@ -36,21 +61,37 @@ pub(crate) struct Database {
 }
 
 impl Database {
-    pub fn new(shared: Shared) -> Self {
-        Self {
-            storage: salsa::Storage::default(),
+    pub fn new(shared: Shared, cache: Cache, listen: fn(&Journal, &Event)) -> Self {
+        let journal = Arc::clone(&shared.journal);
+        let db = Self {
+            storage: salsa::Storage::new(Some(Box::new(move |event| listen(&journal, &event)))),
             shared: Arc::new(shared),
-        }
+        };
+        CacheInput::new(&db, Arc::new(cache));
+        db
+    }
+
+    /// Has every result that names blobs looked up again, in `cache`.
+    pub fn set_cache(&mut self, cache: Arc<Cache>) {
+        CacheInput::get(self).set_cache(self).to(cache);
     }
 
     /// Lets go of the cache, and leaks the results.
-    pub fn abandon(self) {
-        std::mem::forget(self.storage);
+    pub fn abandon(mut self) {
+        self.set_cache(Arc::new(Cache::in_memory()));
+        std::mem::forget(self);
     }
 }
 
 #[salsa::db]
 impl salsa::Database for Database {}
+
+#[salsa::db]
+impl vxcook_world::db::Db for Database {
+    fn inputs(&self) -> &Inputs {
+        &self.shared.inputs
+    }
+}
 
 #[salsa::db]
 impl Db for Database {

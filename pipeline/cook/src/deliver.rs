@@ -1,35 +1,53 @@
-//! Puts a cook's files in place: the pak, `gamedata.json`, the lock file and the stamp.
+//! Puts a cook's files in place: the pak and `gamedata.json`.
 
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
 use vxcook_model::Diagnostic;
 
 use crate::lock::{self, Lock};
 use crate::output::{self, PakView, WriteError, Written};
-use crate::report::Units;
 use crate::sources::Seen;
-use crate::stamp::Stamp;
-use crate::{Failure, Observer, Options, Report};
+use crate::system::System;
+use crate::{Failure, Observer, Options};
+
+/// The files that a cook leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Outputs {
+    pub pak: Written,
+    gamedata: Written,
+    /// `None` if the project's folder is read-only.
+    pub lock: Option<Written>,
+}
+
+impl Outputs {
+    pub fn are_intact(&mut self, system: &dyn System, options: &Options) -> bool {
+        self.pak.is_intact(system, &options.out)
+            && (self.gamedata).is_intact(system, &output::gamedata_path(&options.out))
+            && (self.lock.as_mut()).is_none_or(|lock| lock.is_intact(system, &lock::path(options)))
+    }
+}
 
 /// Fails if a link in the project would redirect the pak or the cache.
-pub(crate) fn refuse_links(options: &Options) -> Result<(), Diagnostic> {
+pub(crate) fn refuse_links(system: &dyn System, options: &Options) -> Result<(), Diagnostic> {
     let mut targets = options.cache.iter().chain([&options.out]);
-    targets.try_for_each(|target| output::refuse_links(&options.project, target))
+    targets.try_for_each(|target| output::refuse_links_in(system, &options.project, target))
 }
 
 /// Fails if the pak's path is that of a folder, an input or another output.
 pub(crate) fn refuse_to_overwrite_a_source(
+    system: &dyn System,
     options: &Options,
     seen: &Seen,
 ) -> Result<(), Diagnostic> {
     let out = &options.out;
-    if out.is_dir() || out.to_string_lossy().ends_with(std::path::is_separator) {
+    if system.list(out).is_ok() || out.to_string_lossy().ends_with(std::path::is_separator) {
         return Err(Diagnostic::error("the pak's path is that of a folder")
             .in_file(out)
             .hint("give --out a file's name, such as world.vxpak"));
     }
     let same_file = |path: &PathBuf| {
-        let real = |path: &Path| path.canonicalize().ok();
+        let real = |path: &Path| system.real_path(path);
         path.file_name() == out.file_name()
             && real(out).is_some_and(|out| Some(out) == real(&options.project.join(path)))
     };
@@ -49,73 +67,46 @@ pub(crate) fn refuse_to_overwrite_a_source(
 
 /// Writes the pak, unless it is `unchanged`, and `gamedata.json`. `None` if the cache is damaged.
 pub(crate) fn write(
+    system: &dyn System,
     out: &Path,
     pak: &PakView,
     gamedata: &[u8],
     unchanged: Option<Written>,
     locked: Option<&Lock>,
     observer: &dyn Observer,
-) -> Result<Option<[Written; 2]>, Failure> {
+) -> Result<Option<Outputs>, Failure> {
     let gamedata_path = output::gamedata_path(out);
     let write_gamedata = || {
-        output::replace_if_different(&gamedata_path, gamedata)
+        output::replace_if_different(system, &gamedata_path, gamedata)
             .map_err(|error| unwritable(&gamedata_path, &error))
     };
+    let check = |digest| locked.map_or(Ok(()), |locked| locked.check_pak(digest));
+    let outputs = |pak, gamedata| {
+        Ok(Some(Outputs {
+            pak,
+            gamedata,
+            lock: None,
+        }))
+    };
     if let Some(pak) = unchanged {
-        return Ok(Some([pak, write_gamedata()?]));
+        check(pak.digest)?;
+        return outputs(pak, write_gamedata()?);
     }
-    vxcook_output::remove_abandoned_drafts(out);
-    let (draft, digest) = match output::write_pak(pak, out, observer) {
+    let (draft, digest) = match output::write_pak(system, pak, out, observer) {
         Ok(written) => written,
         Err(WriteError::Damaged) => return Ok(None),
         Err(WriteError::Cancelled) => return Err(Failure::CANCELLED),
         Err(WriteError::Io(error)) => return Err(unwritable(out, &error).into()),
     };
     let _span = tracing::info_span!("commit").entered();
-    if let Some(locked) = locked {
-        locked.check_pak(digest)?;
+    check(digest)?;
+    if locked.is_some() {
         // A release should also outlast a power cut.
-        draft
-            .file()
-            .sync_all()
-            .map_err(|error| unwritable(out, &error))?;
+        draft.sync().map_err(|error| unwritable(out, &error))?;
     }
     let gamedata = write_gamedata()?;
-    let pak = draft.commit().and_then(|file| Written::of(&file, digest));
-    let pak = pak.map_err(|error| unwritable(out, &error))?;
-    Ok(Some([pak, gamedata]))
-}
-
-/// Writes the lock file and the stamp.
-pub(crate) fn record(
-    options: &Options,
-    seen: &Seen,
-    lock: Lock,
-    [pak, gamedata]: [Written; 2],
-    units: Units,
-    report: &mut Report,
-) {
-    if options.locked {
-        return;
-    }
-    let diagnostics = report.diagnostics.clone();
-    let lock = lock.write(options, pak.digest).map_err(|error| {
-        let warning = Diagnostic::warning(format!("cannot update the lock file: {error}"));
-        report.diagnostics.push(
-            warning
-                .in_file(lock::FILE_NAME)
-                .hint("--locked checks it without writing"),
-        );
-    });
-    Stamp {
-        seen: seen.clone(),
-        pak,
-        gamedata,
-        lock: lock.ok(),
-        units,
-        diagnostics,
-    }
-    .save(options);
+    let pak = Written::commit(draft, pak.size(), digest);
+    outputs(pak.map_err(|error| unwritable(out, &error))?, gamedata)
 }
 
 fn unwritable(path: &Path, error: &std::io::Error) -> Diagnostic {

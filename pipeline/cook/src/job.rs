@@ -5,6 +5,7 @@ use vxcook_world::{Loaded, Project};
 
 use crate::lock::Lock;
 use crate::options::Settings;
+use crate::output::Written;
 use crate::{Failure, Options};
 
 /// One cook's world, as loaded.
@@ -13,8 +14,8 @@ pub(crate) struct Job {
     pub origins: Origins,
     pub project: Project,
     pub settings: Settings,
-    /// The lock that `--locked` has to reproduce.
-    pub locked: Option<Lock>,
+    /// The lock that `--locked` has to reproduce, and its file.
+    pub locked: Option<(Lock, Written)>,
     deny_warnings: bool,
     diagnostics: Vec<Diagnostic>,
 }

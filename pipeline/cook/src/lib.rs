@@ -14,19 +14,21 @@ mod budget;
 mod cooker;
 mod database;
 mod deliver;
+mod executions;
 mod explain;
-mod inputs;
 mod job;
 mod lock;
 mod observer;
 mod options;
 mod output;
 mod queries;
+mod receipt;
 mod report;
 mod schedule;
-mod selection;
 mod sources;
-mod stamp;
+mod system;
+#[cfg(test)]
+mod tests;
 mod watch;
 
 pub use cooker::Cooker;

@@ -1,7 +1,6 @@
 //! `vxcook.lock`: the digests of a cook's inputs and of its pak, for reproducing a release.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +10,7 @@ use crate::Options;
 use crate::options::Settings;
 use crate::output::{self, Written};
 use crate::sources::{Change, Digests, changes};
+use crate::system::System;
 
 pub(crate) const FILE_NAME: &str = "vxcook.lock";
 const FORMAT: u32 = 1;
@@ -56,35 +56,42 @@ impl Lock {
         }
     }
 
-    pub fn read(options: &Options) -> Result<Self, Diagnostic> {
+    /// The project's lock, and the file that it was read from.
+    pub fn read(system: &dyn System, options: &Options) -> Result<(Self, Written), Diagnostic> {
         let error =
             |message: String, hint: &str| Diagnostic::error(message).in_file(FILE_NAME).hint(hint);
         let rewrite = "`vxcook cook` without --locked writes it; commit it with the project";
-        let bytes = fs::read(path(options)).map_err(|cause| {
+        let file = system.read(&path(options)).map_err(|cause| {
             error(
                 format!("--locked cannot read the lock file: {cause}"),
                 rewrite,
             )
         })?;
-        let text = &*encoding_rs::UTF_8.decode(&bytes).0;
+        let text = &*encoding_rs::UTF_8.decode(&file.bytes).0;
         if let Some(format) = newer_format(text) {
             let message =
                 format!("the lock file has format {format}, and this vxcook reads {FORMAT}");
             return Err(error(message, "use a newer vxcook"));
         }
-        toml::from_str(text).map_err(|cause| {
+        let lock = toml::from_str(text).map_err(|cause| {
             error(
                 format!("the lock file is damaged: {}", cause.message()),
                 rewrite,
             )
-        })
+        })?;
+        Ok((lock, Written::expected(&file.bytes)))
     }
 
     /// Records the pak, leaving the file alone if it says the same already.
-    pub fn write(mut self, options: &Options, pak: Digest) -> std::io::Result<Written> {
+    pub fn write(
+        mut self,
+        system: &dyn System,
+        options: &Options,
+        pak: Digest,
+    ) -> std::io::Result<Written> {
         self.pak = pak.to_string();
         let text = HEADING.to_owned() + &toml::to_string(&self).map_err(std::io::Error::other)?;
-        output::replace_if_different(&path(options), text.as_bytes())
+        output::replace_if_different(system, &path(options), text.as_bytes())
     }
 
     /// An error for each way in which this cook's inputs differ from the locked ones.

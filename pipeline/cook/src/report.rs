@@ -131,7 +131,7 @@ pub(crate) enum Subject {
     Chunk(String, ChunkPos),
     Tileset(String),
     /// A tileset under one assignment of colour groups.
-    TerrainPage(String, Digest),
+    TerrainPage(String, salsa::Id),
     FlatArt,
     Palettes,
     Pak,
@@ -144,15 +144,18 @@ pub(crate) struct Journal(Mutex<Entries>);
 /// The contents of a [`Journal`].
 #[derive(Debug, Default)]
 pub(crate) struct Entries {
-    pub executions: BTreeSet<(Stage, Subject)>,
+    /// How often salsa ran each stage's query, less the times that the cache had its result.
+    runs: BTreeMap<(Stage, Subject), i32>,
+    /// The maps that may have chunks to mesh, cull or bake.
+    pub to_mesh: BTreeSet<String>,
     pub generated: usize,
     /// Cache hits that `--verify` found to be wrong.
     pub mismatches: Vec<Diagnostic>,
 }
 
 impl Journal {
-    pub fn ran(&self, stage: Stage, subject: Subject) {
-        self.with(|entries| entries.executions.insert((stage, subject)));
+    pub fn count(&self, stage: Stage, subject: Subject, runs: i32) {
+        self.with(|entries| *entries.runs.entry((stage, subject)).or_default() += runs);
     }
 
     pub fn with<T>(&self, change: impl FnOnce(&mut Entries) -> T) -> T {
@@ -161,13 +164,17 @@ impl Journal {
 }
 
 impl Entries {
+    pub fn executions(&self) -> impl Iterator<Item = &(Stage, Subject)> {
+        (self.runs.iter()).filter_map(|(work, &runs)| (runs > 0).then_some(work))
+    }
+
+    pub fn has_laid_out(&self) -> bool {
+        self.runs.contains_key(&(Stage::Pak, Subject::Pak))
+    }
+
     pub fn stages(&self, units: &Units) -> BTreeMap<Stage, Work> {
         let work = |stage: Stage| {
-            let ran = self
-                .executions
-                .iter()
-                .filter(|(of, _)| *of == stage)
-                .count();
+            let ran = self.executions().filter(|(of, _)| *of == stage).count();
             let reused = units.get(&stage).unwrap_or(&0).saturating_sub(ran);
             (stage, Work { ran, reused })
         };
@@ -175,8 +182,7 @@ impl Entries {
     }
 
     pub fn meshed(&self) -> Vec<(String, i16, i16)> {
-        self.executions
-            .iter()
+        self.executions()
             .filter_map(|execution| match execution {
                 (Stage::Mesh, Subject::Chunk(map, pos)) => Some((map.clone(), pos.x, pos.y)),
                 _ => None,

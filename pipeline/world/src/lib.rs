@@ -25,3 +25,12 @@ pub use files::{DirEntry, Disk, File, Files};
 pub use loader::{Loaded, Loader};
 pub use project::{CartridgePaths, Project, PspSettings, cartridge_paths, parse_size};
 pub use staged::Staged;
+
+/// The loader's salsa queries, for a database that has more on top of them.
+#[doc(hidden)]
+pub mod db {
+    pub use crate::loader::{
+        Content, Db, Inputs, TrackedMap, TrackedTileset, TrackedWorld, inputs_in_use, load,
+        project, refresh, world,
+    };
+}

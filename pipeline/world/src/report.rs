@@ -6,6 +6,10 @@ use vxcook_model::{Diagnostic, Place, did_you_mean};
 
 /// One damaged file must not bury the findings about all the others.
 const MAX_FINDINGS: usize = 50;
+/// A suggestion compares a name with every known one, so only this many findings get one.
+pub(crate) const MAX_SUGGESTIONS: usize = 100;
+/// The hint for an unknown name after that.
+pub(crate) const NO_SUGGESTION: &str = "correct the name";
 
 /// The findings about one file.
 #[derive(Debug)]
@@ -111,6 +115,18 @@ impl Mention {
         Diagnostic::error(format!("unknown {kind} `{}`", self.name))
             .at(self.place)
             .hint(hint)
+    }
+}
+
+/// As [`suggest`], unless so much has been `found` already that nobody would read it.
+pub(crate) fn hint_for<'a>(
+    typed: &str,
+    known: impl IntoIterator<Item = &'a String>,
+    found: &[Diagnostic],
+) -> String {
+    match found.len() < MAX_SUGGESTIONS {
+        true => suggest(typed, known.into_iter().map(String::as_str)),
+        false => NO_SUGGESTION.to_owned(),
     }
 }
 

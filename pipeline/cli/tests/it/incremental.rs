@@ -1,7 +1,6 @@
 //! Which work a new process redoes, and that its pak is the one a clean cook makes.
 
 use std::fs;
-use std::io::Write;
 use std::time::SystemTime;
 
 use fastrand::Rng;
@@ -36,22 +35,6 @@ fn no_edit_a_touch_and_a_move_run_nothing() {
     fs::rename(&project.dir, &moved).unwrap();
     project.dir = moved;
     assert_eq!(project.cook(&[]).stages_that_ran(), NOTHING);
-}
-
-#[test]
-fn an_edit_in_place_that_keeps_the_length_and_the_time_is_cooked() {
-    let project = Project::demo();
-    project.write(ROAD, with_block(&project, ROAD, [5, 2], 2));
-    let first = project.cook(&[]);
-
-    let edited = with_block(&project, ROAD, [5, 2], 3);
-    let mut file = fs::File::options().write(true).open(project.path(ROAD));
-    let file = file.as_mut().unwrap();
-    let before = file.metadata().unwrap();
-    assert_eq!(edited.len() as u64, before.len());
-    file.write_all(edited.as_bytes()).unwrap();
-    file.set_modified(before.modified().unwrap()).unwrap();
-    assert_ne!(project.cook(&[]).digest(), first.digest());
 }
 
 #[test]

@@ -107,7 +107,7 @@ impl Cook<'_> {
         if let Ok(note) = postcard::to_stdvec(self.basis) {
             cache.set_note(BASIS_NOTE, note);
         }
-        if !self.entries.executions.is_empty()
+        if self.entries.executions().next().is_some()
             && let Ok(note) = postcard::to_stdvec(&self.explain(&differences, before.is_none()))
         {
             cache.set_note(EXPLANATION_NOTE, note);
@@ -116,7 +116,7 @@ impl Cook<'_> {
 
     fn explain(&self, differences: &Differences, new_process: bool) -> Explanation {
         let mut work: BTreeMap<Subject, Vec<(Stage, &Subject)>> = BTreeMap::new();
-        for (stage, subject) in &self.entries.executions {
+        for (stage, subject) in self.entries.executions() {
             let whole = match subject {
                 Subject::Chunk(map, _) => Subject::Map(map.clone()),
                 Subject::TerrainPage(tileset, _) => Subject::Tileset(tileset.clone()),

@@ -1,16 +1,13 @@
 //! A project taken as far as the measure stage, to ask what shaped each place.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use vxcook_cache::Cache;
 use vxcook_model::{Diagnostic, Origins, World};
 use vxcook_voxelize::measure::Measured;
-use vxcook_world::Loader;
+use vxcook_world::{Disk, db};
 
 use crate::database::{Database, Shared};
-use crate::inputs::{Inputs, WorldInput};
-use crate::selection::find_map;
 use crate::sources::Sources;
 use crate::{Failure, Options, queries};
 
@@ -27,22 +24,12 @@ impl Survey {
     /// # Errors
     /// If the project has errors.
     pub fn new(options: &Options) -> Result<Self, Failure> {
-        let loaded = Loader::default().load(Path::new(""), &Sources::new(&options.project));
+        let sources = Sources::new(Arc::new(Disk), &options.project);
+        let mut shared = Shared::new(options, Arc::new(sources));
+        (shared.selects_all, shared.options.verify) = (true, false);
+        let db = Database::new(shared, Cache::temporary(), |_, _| {});
+        let loaded = db::load(&db);
         let world = loaded.world.ok_or(loaded.diagnostics)?;
-        let mut db = Database::new(Shared {
-            cache: Arc::new(Cache::temporary()),
-            models: Default::default(),
-            generators: options.generators.clone(),
-            journal: Arc::default(),
-            verify: false,
-        });
-        let all = world.maps.keys().map(String::as_str).collect();
-        Inputs::default().sync(
-            &mut db,
-            &world,
-            &all,
-            &options.settings_for(&loaded.project),
-        );
         Ok(Self {
             world,
             origins: loaded.origins,
@@ -65,11 +52,8 @@ impl Survey {
     /// # Errors
     /// If there is no such map.
     pub fn measure(&self, name: &str) -> Result<(&str, &Measured), Diagnostic> {
-        let id = find_map(&self.world, name)?;
-        let mut maps = WorldInput::get(&self.db).maps(&self.db).iter();
-        let map = maps
-            .find(|map| map.id(&self.db) == id)
-            .expect("every map has an input");
-        Ok((id, queries::measured(&self.db, *map)))
+        let id = queries::find_map(&self.world.maps, name)?;
+        let map = db::world(&self.db).maps(&self.db)[id];
+        Ok((id, queries::measured(&self.db, map)))
     }
 }

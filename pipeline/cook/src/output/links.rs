@@ -1,8 +1,11 @@
 //! A project can come from anyone, and a link in it would choose where we write.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use vxcook_model::Diagnostic;
+use vxcook_world::Disk;
+
+use crate::system::System;
 
 /// Where in a project commands write unless told otherwise.
 const OUTPUT_FOLDERS: [&str; 2] = ["dist", ".vxcook"];
@@ -14,9 +17,17 @@ const DEPTH: usize = 4;
 /// # Errors
 /// If `target` is in the project's `dist` or `.vxcook`, and that folder is or holds a link.
 pub fn refuse_links(project: &Path, target: &Path) -> Result<(), Diagnostic> {
+    refuse_links_in(&Disk, project, target)
+}
+
+pub(crate) fn refuse_links_in(
+    system: &dyn System,
+    project: &Path,
+    target: &Path,
+) -> Result<(), Diagnostic> {
     let link = (OUTPUT_FOLDERS.iter().map(|folder| project.join(folder)))
         .find(|folder| target.starts_with(folder))
-        .and_then(|folder| first_link(&folder, DEPTH));
+        .and_then(|folder| system.first_link(&folder, DEPTH));
     link.map_or(Ok(()), |link| {
         Err(
             Diagnostic::error("this is a link, and vxcook does not write through one")
@@ -24,16 +35,4 @@ pub fn refuse_links(project: &Path, target: &Path) -> Result<(), Diagnostic> {
                 .hint("remove it, or name another place with --out or --cache"),
         )
     })
-}
-
-/// A symbolic link at `path`, or up to `depth` folders below it.
-fn first_link(path: &Path, depth: usize) -> Option<PathBuf> {
-    if path.is_symlink() {
-        return Some(path.to_owned());
-    }
-    let below = depth.checked_sub(1)?;
-    let entries = std::fs::read_dir(path).ok()?.flatten();
-    entries
-        .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_file()))
-        .find_map(|entry| first_link(&entry.path(), below))
 }

@@ -5,16 +5,16 @@ mod pak_file;
 mod view;
 
 use std::ffi::OsStr;
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use vxcook_model::Digest;
 
-use crate::sources::Stat;
+use crate::system::{NewFile, Stat, System};
 
 pub use links::refuse_links;
+pub(crate) use links::refuse_links_in;
 pub(crate) use pak_file::{WriteError, write_pak};
 pub use view::PakView;
 
@@ -42,38 +42,46 @@ pub(crate) struct Written {
 }
 
 impl Written {
-    pub fn of(file: &File, digest: Digest) -> io::Result<Self> {
-        let metadata = file.metadata()?;
-        Ok(Self {
-            len: metadata.len(),
-            digest,
-            stat: Stat::of(&metadata),
-        })
+    /// A file that should hold these bytes, and has not been looked at.
+    pub fn expected(bytes: &[u8]) -> Self {
+        Self {
+            len: bytes.len() as u64,
+            digest: Digest::of_bytes(bytes),
+            stat: None,
+        }
+    }
+
+    pub fn commit(file: Box<dyn NewFile>, len: u64, digest: Digest) -> io::Result<Self> {
+        let stat = file.commit()?;
+        Ok(Self { len, digest, stat })
     }
 
     /// Whether the file still holds these bytes. Reads it only if its metadata has changed.
-    pub fn is_intact(&mut self, path: &Path) -> bool {
-        let stat = Stat::at(path);
-        if stat.is_some() && stat == self.stat {
-            return true;
-        }
-        let intact = self.matches(path).unwrap_or(false);
-        if intact {
+    pub fn is_intact(&mut self, system: &dyn System, path: &Path) -> bool {
+        let stat = system.stat(path);
+        let is_intact = stat.is_some_and(|stat| stat.len == self.len)
+            && (stat == self.stat || system.digest(path).is_ok_and(|it| it == self.digest));
+        if is_intact {
             self.stat = stat;
         }
-        intact
-    }
-
-    fn matches(&self, path: &Path) -> io::Result<bool> {
-        Ok(fs::metadata(path)?.len() == self.len
-            && blake3::Hasher::new()
-                .update_reader(File::open(path)?)?
-                .finalize()
-                == self.digest.0)
+        is_intact
     }
 }
 
-pub(crate) fn replace_if_different(path: &Path, bytes: &[u8]) -> io::Result<Written> {
-    vxcook_output::replace_if_different(path, bytes)?;
-    Written::of(&File::open(path)?, Digest::of_bytes(bytes))
+pub(crate) fn replace(system: &dyn System, path: &Path, bytes: &[u8]) -> io::Result<Option<Stat>> {
+    let file = system.create(path, bytes.len() as u64)?;
+    file.write_at(bytes, 0)?;
+    file.commit()
+}
+
+pub(crate) fn replace_if_different(
+    system: &dyn System,
+    path: &Path,
+    bytes: &[u8],
+) -> io::Result<Written> {
+    let mut written = Written::expected(bytes);
+    if !written.is_intact(system, path) {
+        written.stat = replace(system, path, bytes)?;
+    }
+    Ok(written)
 }

@@ -1,15 +1,14 @@
 //! Streams a pak from the cache into a file, hashing it on the way.
 
-use std::fs::File;
 use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use blake3::hazmat::{self, ChainingValue, HasherExt, Mode};
 use vxcook_model::Digest;
-use vxcook_output::Draft;
 
 use super::PakView;
+use crate::system::{NewFile, System};
 use crate::{Observer, Phase};
 
 /// Each thread reads, hashes and writes this much at a time, while it is still in the processor's
@@ -33,19 +32,19 @@ impl From<io::Error> for WriteError {
 
 /// Writes the pak beside `target`, ready to be committed.
 pub(crate) fn write_pak(
+    system: &dyn System,
     pak: &PakView,
     target: &Path,
     observer: &dyn Observer,
-) -> Result<(Draft, Digest), WriteError> {
+) -> Result<(Box<dyn NewFile>, Digest), WriteError> {
     let _span = tracing::info_span!("write pak").entered();
     observer.begin(Phase::Writing, pak.size());
-    let draft = Draft::new(target)?;
-    draft.reserve(pak.size())?;
+    let draft = system.create(target, pak.size())?;
 
     // Threads take turns along the file, which suits a disk better than one half each.
     let next = AtomicU64::new(0);
     let mut segments = Vec::new();
-    for share in rayon::broadcast(|_| write_segments(pak, draft.file(), &next, observer)) {
+    for share in rayon::broadcast(|_| write_segments(pak, &*draft, &next, observer)) {
         segments.extend(share?);
     }
     segments.sort_unstable();
@@ -56,7 +55,7 @@ pub(crate) fn write_pak(
 /// Writes segments until none is left. Gives each one's offset and, unless it is damaged, its hash.
 fn write_segments(
     pak: &PakView,
-    file: &File,
+    file: &dyn NewFile,
     next: &AtomicU64,
     observer: &dyn Observer,
 ) -> Result<Vec<(u64, Option<ChainingValue>)>, WriteError> {
@@ -76,7 +75,7 @@ fn write_segments(
             continue;
         }
         hashes.push((offset, Some(segment_hash(segment, offset, pak.size()))));
-        write_all_at(file, segment, offset)?;
+        file.write_at(segment, offset)?;
         observer.advance(segment.len() as u64);
     }
 }
@@ -109,24 +108,6 @@ fn root_digest(segments: &[ChainingValue]) -> Digest {
     }
     let (left, right) = halves(segments);
     Digest(hazmat::merge_subtrees_root(&left, &right, Mode::Hash).into())
-}
-
-#[cfg(unix)]
-fn write_all_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
-    std::os::unix::fs::FileExt::write_all_at(file, bytes, offset)
-}
-
-#[cfg(windows)]
-fn write_all_at(file: &File, mut bytes: &[u8], mut offset: u64) -> io::Result<()> {
-    while !bytes.is_empty() {
-        let written = std::os::windows::fs::FileExt::seek_write(file, bytes, offset)?;
-        if written == 0 {
-            return Err(io::ErrorKind::WriteZero.into());
-        }
-        bytes = &bytes[written..];
-        offset += written as u64;
-    }
-    Ok(())
 }
 
 #[cfg(test)]

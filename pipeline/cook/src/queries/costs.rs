@@ -6,11 +6,11 @@ use vxcook_spec::pak::{
 };
 use vxcook_spec::{BLOCK_PX, TILE_PX};
 use vxcook_voxelize::stages::pak::MapGeometry;
+use vxcook_world::db::TrackedMap;
 
-use super::maps::neighbours;
+use super::selected::neighbours;
 use super::{geometry, terrain_page_of};
 use crate::database::Db;
-use crate::inputs::MapInput;
 
 /// A level of detail that no chunk has is never drawn, so flagging them all changes no count.
 const ALL_LEVELS: u32 = META_FLAG_TREE_BOXES | META_FLAG_COARSE_TREES | META_FLAG_GROUND_BAKE;
@@ -26,12 +26,13 @@ pub(crate) struct Cost {
 }
 
 #[salsa::tracked]
-pub(crate) fn cost(db: &dyn Db, map: MapInput) -> Cost {
+pub(crate) fn cost<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Cost {
     let _span = tracing::info_span!("budget").entered();
     let source = map.map(db);
     let neighbours =
-        neighbours(db, map).map(|(other, area)| (other, [area.x * TILE_PX, area.y * TILE_PX]));
-    let shown: Vec<(MapInput, [i32; 2])> = [(map, [0, 0])].into_iter().chain(neighbours).collect();
+        (neighbours(db, map).iter()).map(|it| (it.map, [it.area.x * TILE_PX, it.area.y * TILE_PX]));
+    let shown: Vec<(TrackedMap, [i32; 2])> =
+        [(map, [0, 0])].into_iter().chain(neighbours).collect();
     let placed: Vec<_> = shown
         .iter()
         .map(|&(map, at)| (as_stored(&geometry(db, map).arranged), at))
@@ -45,7 +46,7 @@ pub(crate) fn cost(db: &dyn Db, map: MapInput) -> Cost {
 }
 
 #[salsa::tracked]
-fn bytes_alone(db: &dyn Db, map: MapInput) -> u64 {
+fn bytes_alone<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> u64 {
     let arranged = &geometry(db, map).arranged;
     let terrain = &terrain_page_of(db, map).page;
     let bakes = arranged

@@ -10,11 +10,11 @@ use vxcook_generators::{Error, Registry, Request, Value};
 use vxcook_model::{Diagnostic, Place, Prop, PropValue};
 use vxcook_spec::CELL_PX;
 use vxcook_voxelize::shapes::ModelRef;
+use vxcook_world::db::TrackedMap;
 
 pub(crate) use entities::GROUP as ENTITY_GROUP;
 
 use crate::database::Db;
-use crate::inputs::MapInput;
 use entities::Wanted;
 use layout::{Ground, Spot};
 
@@ -35,7 +35,7 @@ pub(crate) struct Props {
 }
 
 #[salsa::tracked]
-pub(crate) fn props(db: &dyn Db, map: MapInput) -> Props {
+pub(crate) fn props<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Props {
     let source = map.map(db);
     if source.props.is_empty() {
         return Props::default();
@@ -61,11 +61,11 @@ pub(crate) fn props(db: &dyn Db, map: MapInput) -> Props {
 /// The cache entries that [`props`] may ask for, found without generating anything. A few more
 /// than it does, since only their voxels tell which cells solid props keep scatters from.
 #[salsa::tracked]
-pub(crate) fn entity_keys(db: &dyn Db, map: MapInput) -> BTreeSet<Key> {
+pub(crate) fn entity_keys<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> BTreeSet<Key> {
     let source = map.map(db);
     let ground = Ground::new(source, map.tileset(db).tileset(db));
     let copies = source.props.iter().filter_map(|prop| {
-        let request = request(prop, &db.shared().generators, &mut Vec::new())?;
+        let request = request(prop, &db.shared().options.generators, &mut Vec::new())?;
         let spots = ground.spots(prop, &request, MAX_COPIES)?;
         Some((spots.into_iter()).map(move |spot| request.with_seed(spot.seed)))
     });
@@ -86,7 +86,7 @@ struct Placer<'a> {
 impl Placer<'_> {
     fn place(&mut self, prop: &Prop) {
         let mut findings = Vec::new();
-        if let Some(request) = request(prop, &self.db.shared().generators, &mut findings)
+        if let Some(request) = request(prop, &self.db.shared().options.generators, &mut findings)
             && let Err(error) = self.place_copies(prop, &request, &mut findings)
         {
             findings.push(error.into());

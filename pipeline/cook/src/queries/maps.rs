@@ -5,57 +5,39 @@ use std::sync::Arc;
 
 use vxcook_voxelize::classify::{Classified, Rect, classify};
 use vxcook_voxelize::measure::{Measured, Surroundings, measure};
+use vxcook_world::db::TrackedMap;
 
 use super::props;
+use super::selected::{neighbours, tree_boxes};
 use crate::database::Db;
-use crate::inputs::{MapInput, WorldInput};
-use crate::report::{Stage, Subject};
 
 #[salsa::tracked]
-fn classified(db: &dyn Db, map: MapInput) -> Classified {
+fn classified<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Classified {
     let _span = tracing::info_span!("classify", map = map.id(db)).entered();
-    db.shared()
-        .journal
-        .ran(Stage::Classify, Subject::Map(map.id(db).clone()));
     let tileset = map.tileset(db);
     classify(map.map(db), tileset.tileset(db), tileset.shapes(db))
 }
 
-/// A map's cooked neighbours, and where each lies in its tiles.
-pub(super) fn neighbours(db: &dyn Db, map: MapInput) -> impl Iterator<Item = (MapInput, Rect)> {
-    let cooked = WorldInput::get(db).cooked(db);
-    let connected = (map.map(db).connections.values()).filter_map(move |seam| {
-        cooked
-            .iter()
-            .copied()
-            .find(|other| *other.id(db) == seam.map)
-    });
-    connected.zip(map.neighbours(db).iter().copied())
-}
-
 /// All that a map needs of its neighbours' tiles, so that other edits to them stop here.
 #[salsa::tracked]
-fn sunken_beyond(db: &dyn Db, map: MapInput) -> Vec<([i32; 2], i16)> {
+fn sunken_beyond<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Vec<([i32; 2], i16)> {
     let [width, height] = map.map(db).size_in_tiles();
     let body = Rect::new(0, 0, width, height);
-    neighbours(db, map)
-        .flat_map(|(other, area)| classified(db, other).sunken_along(area, body))
+    (neighbours(db, map).iter())
+        .flat_map(|other| classified(db, other.map).sunken_along(other.area, body))
         .collect()
 }
 
 #[salsa::tracked]
-pub(crate) fn measured(db: &dyn Db, map: MapInput) -> Arc<Measured> {
+pub(crate) fn measured<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Arc<Measured> {
     let classified = classified(db, map);
     let surroundings = Surroundings {
-        neighbours: map.neighbours(db).clone(),
+        neighbours: neighbours(db, map).iter().map(|it| it.area).collect(),
         sunken: sunken_beyond(db, map).clone(),
-        tree_boxes: *WorldInput::get(db).tree_boxes(db),
+        tree_boxes: tree_boxes(db),
         extras: props(db, map).placed.clone(),
     };
     let _span = tracing::info_span!("measure", map = map.id(db)).entered();
-    db.shared()
-        .journal
-        .ran(Stage::Measure, Subject::Map(map.id(db).clone()));
     let tileset = map.tileset(db);
     Arc::new(measure(
         map.map(db),

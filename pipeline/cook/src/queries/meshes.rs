@@ -10,20 +10,21 @@ use vxcook_voxelize::stages::cull::cull;
 use vxcook_voxelize::stages::measure::{ChunkPlan, ChunkPos};
 use vxcook_voxelize::stages::mesh::{ChunkMeshes, mesh};
 use vxcook_voxelize::stages::pak::{self, Bake, Blob, ChunkLayout, MapGeometry};
+use vxcook_world::db::TrackedMap;
 
+use super::selected::keep_hidden;
 use super::stored::{Action, key};
 use super::{measured, terrain_page_of};
-use crate::database::Db;
-use crate::inputs::{MapInput, WorldInput};
-use crate::report::{Stage, Subject};
+use crate::database::{Db, cache};
+use crate::report::Stage;
 
 /// A chunk is known by its place, so salsa keeps one result for each however often it is edited.
 #[salsa::tracked]
 pub(crate) struct Chunk<'db> {
     #[returns(copy)]
-    map: MapInput,
+    pub map: TrackedMap<'db>,
     #[returns(copy)]
-    pos: ChunkPos,
+    pub pos: ChunkPos,
     #[tracked]
     pub plan: Arc<ChunkPlan>,
 }
@@ -36,12 +37,20 @@ pub(crate) struct Meshed {
 }
 
 #[salsa::tracked]
-pub(crate) fn chunks(db: &dyn Db, map: MapInput) -> Vec<Chunk<'_>> {
+pub(crate) fn chunks<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Vec<Chunk<'db>> {
     let plans = &measured(db, map).plans;
     plans
         .iter()
         .map(|(&pos, plan)| Chunk::new(db, map, pos, Arc::clone(plan)))
         .collect()
+}
+
+/// How many chunks a map has. It reads all that they are made from, so salsa runs it whenever
+/// some of them may need work, and that tells the driver which maps to share out.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn workload<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> usize {
+    let _ = (cache(db), keep_hidden(db), terrain_page_of(db, map));
+    measured(db, map).plans.len()
 }
 
 pub(crate) fn mesh_key(db: &dyn Db, chunk: Chunk<'_>) -> Key {
@@ -59,31 +68,26 @@ pub(crate) fn meshed<'db>(db: &'db dyn Db, chunk: Chunk<'db>) -> Meshed {
 }
 
 #[salsa::tracked]
-pub(crate) fn culled<'db>(db: &'db dyn Db, chunk: Chunk<'db>) -> ChunkLayout {
-    let meshes = &meshed(db, chunk).meshes;
-    if *WorldInput::get(db).keep_hidden(db) {
-        return meshes.into();
-    }
-    db.shared().journal.ran(
-        Stage::Cull,
-        Subject::Chunk(chunk.map(db).id(db).clone(), chunk.pos(db)),
-    );
-    (&cull(meshes)).into()
+fn culled<'db>(db: &'db dyn Db, chunk: Chunk<'db>) -> ChunkLayout {
+    (&cull(&meshed(db, chunk).meshes)).into()
+}
+
+#[salsa::tracked]
+fn unculled<'db>(db: &'db dyn Db, chunk: Chunk<'db>) -> ChunkLayout {
+    (&meshed(db, chunk).meshes).into()
 }
 
 /// The key of the chunk's bake, if it has one.
 pub(crate) fn bake_key(db: &dyn Db, chunk: Chunk<'_>) -> Option<Key> {
-    meshed(db, chunk).meshes.is_baked().then(|| {
-        key(
-            "bake",
-            &[
-                chunk.plan(db).digest(),
-                terrain_page_of(db, chunk.map(db)).still_digest,
-            ],
-        )
-    })
+    let page = || terrain_page_of(db, chunk.map(db)).still_digest;
+    is_baked(db, chunk).then(|| key("bake", &[chunk.plan(db).digest(), page()]))
 }
 
+fn is_baked(db: &dyn Db, chunk: Chunk<'_>) -> bool {
+    meshed(db, chunk).meshes.is_baked()
+}
+
+/// A chunk's ground as a page of its own, which makes it the atlas stage's work.
 #[salsa::tracked]
 pub(crate) fn baked<'db>(db: &'db dyn Db, chunk: Chunk<'db>) -> Option<Bake> {
     let ((width, height), blobs) =
@@ -104,9 +108,15 @@ pub(crate) fn baked<'db>(db: &'db dyn Db, chunk: Chunk<'db>) -> Option<Bake> {
 pub(crate) fn finished<'db>(db: &'db dyn Db, chunk: Chunk<'db>) -> pak::Chunk<'db> {
     pak::Chunk {
         pos: chunk.pos(db),
-        layout: culled(db, chunk),
+        layout: if keep_hidden(db) {
+            unculled(db, chunk)
+        } else {
+            culled(db, chunk)
+        },
         runs: &meshed(db, chunk).runs,
-        bake: baked(db, chunk).as_ref(),
+        bake: is_baked(db, chunk)
+            .then(|| baked(db, chunk).as_ref())
+            .flatten(),
     }
 }
 
@@ -120,7 +130,7 @@ pub(crate) struct Geometry {
 }
 
 #[salsa::tracked]
-pub(crate) fn geometry(db: &dyn Db, map: MapInput) -> Geometry {
+pub(crate) fn geometry<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Geometry {
     let chunks = chunks(db, map);
     let finished: Vec<_> = chunks.iter().map(|&chunk| finished(db, chunk)).collect();
     let keys = chunks

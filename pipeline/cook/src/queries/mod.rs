@@ -7,12 +7,14 @@ mod maps;
 mod meshes;
 mod pages;
 mod pak;
+mod selected;
 mod stored;
 
 pub(crate) use costs::cost;
 pub(crate) use generated::{ENTITY_GROUP, entity_keys, props};
 pub(crate) use maps::measured;
-pub(crate) use meshes::{Chunk, bake_key, chunks, finished, geometry, mesh_key};
-pub(crate) use pages::{flat_pages, terrain_page_of};
+pub(crate) use meshes::{Chunk, bake_key, chunks, finished, geometry, mesh_key, workload};
+pub(crate) use pages::{Coloring, flat_pages, terrain_page_of};
 pub(crate) use pak::{gamedata, layout};
+pub(crate) use selected::{cooked, find_map, keep_hidden, selection};
 pub(crate) use stored::to_cache;

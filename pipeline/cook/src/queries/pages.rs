@@ -6,10 +6,10 @@ use vxcook_model::{Bitmap, Digest};
 use vxcook_spec::pak::PageKind;
 use vxcook_voxelize::atlas::{self, FlatPages, Page};
 use vxcook_voxelize::color::{self, Bindings, Groups};
+use vxcook_world::db::{TrackedMap, TrackedTileset, world};
 
+use super::selected::cooked;
 use crate::database::Db;
-use crate::inputs::{MapInput, TilesetInput, WorldInput};
-use crate::report::{Stage, Subject};
 
 /// A tileset's page under one assignment of colour groups.
 #[derive(Debug, PartialEq, Eq)]
@@ -21,26 +21,31 @@ pub(crate) struct TerrainPage {
 }
 
 #[salsa::tracked]
-pub(crate) fn terrain_page_of(db: &dyn Db, map: MapInput) -> Arc<TerrainPage> {
-    let tileset = *map.tileset(db);
-    let groups = color::tile_groups(WorldInput::get(db).colors(db), tileset.id(db), map.id(db));
-    Arc::clone(terrain_page(db, tileset, groups))
+pub(crate) fn terrain_page_of<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Arc<TerrainPage> {
+    let tileset = map.tileset(db);
+    let groups = color::tile_groups(world(db).colors(db), tileset.id(db), map.id(db));
+    Arc::clone(terrain_page(db, Coloring::new(db, tileset, groups)))
 }
 
 #[salsa::tracked]
-fn terrain_frames(db: &dyn Db, tileset: TilesetInput) -> Vec<Bitmap> {
+fn terrain_frames<'db>(db: &'db dyn Db, tileset: TrackedTileset<'db>) -> Vec<Bitmap> {
     let _span = tracing::info_span!("atlas", tileset = tileset.id(db)).entered();
-    db.shared()
-        .journal
-        .ran(Stage::Atlas, Subject::Tileset(tileset.id(db).clone()));
     atlas::terrain_frames(tileset.tileset(db))
 }
 
+#[salsa::interned]
+pub(crate) struct Coloring<'db> {
+    #[returns(copy)]
+    pub tileset: TrackedTileset<'db>,
+    groups: Option<Groups>,
+}
+
 #[salsa::tracked]
-fn terrain_page(db: &dyn Db, tileset: TilesetInput, groups: Option<Groups>) -> Arc<TerrainPage> {
+fn terrain_page<'db>(db: &'db dyn Db, coloring: Coloring<'db>) -> Arc<TerrainPage> {
+    let tileset = coloring.tileset(db);
     let mut frames = terrain_frames(db, tileset).clone();
     let _span = tracing::info_span!("color", tileset = tileset.id(db)).entered();
-    if let Some(groups) = &groups {
+    if let Some(groups) = coloring.groups(db) {
         frames
             .iter_mut()
             .for_each(|frame| color::paint(frame, groups));
@@ -48,10 +53,6 @@ fn terrain_page(db: &dyn Db, tileset: TilesetInput, groups: Option<Groups>) -> A
     let page = Page::new(PageKind::Terrain, &frames);
     let still = frames.swap_remove(0);
     let still_digest = Digest::of_bytes(&still.pixels);
-    db.shared().journal.ran(
-        Stage::Color,
-        Subject::TerrainPage(tileset.id(db).clone(), still_digest),
-    );
     Arc::new(TerrainPage {
         page,
         still,
@@ -62,18 +63,15 @@ fn terrain_page(db: &dyn Db, tileset: TilesetInput, groups: Option<Groups>) -> A
 #[salsa::tracked]
 pub(crate) fn flat_pages(db: &dyn Db) -> FlatPages {
     let _span = tracing::info_span!("atlas").entered();
-    db.shared().journal.ran(Stage::Atlas, Subject::FlatArt);
-    atlas::flat_pages(WorldInput::get(db).art(db))
+    atlas::flat_pages(world(db).art(db))
 }
 
 #[salsa::tracked]
 pub(super) fn bindings(db: &dyn Db) -> Bindings {
-    let world = WorldInput::get(db);
-    let maps: Vec<(&str, &str)> = (world.cooked(db).iter())
+    let maps: Vec<(&str, &str)> = (cooked(db).iter())
         .map(|map| (&**map.id(db), &**map.tileset(db).id(db)))
         .collect();
     let flat = flat_pages(db);
     let _span = tracing::info_span!("color").entered();
-    db.shared().journal.ran(Stage::Color, Subject::Palettes);
-    color::bind(world.colors(db), &maps, flat)
+    color::bind(world(db).colors(db), &maps, flat)
 }

@@ -6,20 +6,19 @@ use vxcook_model::Diagnostic;
 use vxcook_voxelize::classify::ground_heights;
 use vxcook_voxelize::stages::pak::gamedata::{self as json, GameData};
 use vxcook_voxelize::stages::pak::{Contents, CookedMap, Layout, lay_out};
+use vxcook_world::db::{TrackedMap, TrackedTileset, world};
 
 use super::pages::bindings;
+use super::selected::{by_index, cooked};
 use super::{flat_pages, geometry, props, terrain_page_of};
 use crate::database::Db;
-use crate::inputs::{MapInput, TilesetInput, WorldInput};
-use crate::report::{Stage, Subject};
 
 /// Serial: the driver has warmed every chunk query in parallel before it asks.
 #[salsa::tracked(no_eq)]
 pub(crate) fn layout(db: &dyn Db) -> Result<Arc<Layout>, Diagnostic> {
     let _span = tracing::info_span!("pak").entered();
-    db.shared().journal.ran(Stage::Pak, Subject::Pak);
-    let world = WorldInput::get(db);
-    let maps: Vec<CookedMap<'_>> = (world.cooked(db).iter())
+    let world = world(db);
+    let maps: Vec<CookedMap<'_>> = (cooked(db).iter())
         .map(|&map| CookedMap {
             index: map.map(db).index,
             geometry: &geometry(db, map).arranged,
@@ -39,16 +38,15 @@ pub(crate) fn layout(db: &dyn Db) -> Result<Arc<Layout>, Diagnostic> {
 #[salsa::tracked]
 pub(crate) fn gamedata(db: &dyn Db) -> Arc<[u8]> {
     let _span = tracing::info_span!("gamedata").entered();
-    let world = WorldInput::get(db);
-    let cooked = world.cooked(db);
+    let world = world(db);
+    let cooked = cooked(db);
     let solid = (cooked.iter()).map(|&map| (&**map.id(db), &*props(db, map).solid));
-    let maps = world
-        .maps(db)
+    let maps = by_index(db)
         .iter()
         .map(|&map| (&**map.id(db), &**map_json(db, map)));
     let tilesets = world
         .tilesets(db)
-        .iter()
+        .values()
         .map(|&it| (&**it.id(db), &**tileset_json(db, it)));
     let data = GameData {
         cooked_maps: &cooked.iter().map(|map| &**map.id(db)).collect::<Vec<_>>(),
@@ -63,12 +61,12 @@ pub(crate) fn gamedata(db: &dyn Db) -> Arc<[u8]> {
 }
 
 #[salsa::tracked]
-fn map_json(db: &dyn Db, map: MapInput) -> String {
+fn map_json<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> String {
     json::map_json(map.map(db))
 }
 
 #[salsa::tracked]
-fn tileset_json(db: &dyn Db, input: TilesetInput) -> String {
+fn tileset_json<'db>(db: &'db dyn Db, input: TrackedTileset<'db>) -> String {
     let tileset = input.tileset(db);
     json::tileset_json(tileset, &ground_heights(tileset, input.shapes(db)))
 }

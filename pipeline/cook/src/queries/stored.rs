@@ -7,7 +7,7 @@ use vxcook_model::{Diagnostic, Digest};
 use vxcook_voxelize::stages::pak::Blob;
 
 use crate::MESH_CODE;
-use crate::database::Db;
+use crate::database::{Db, cache};
 use crate::report::{Stage, Subject};
 
 /// A piece of work whose result is a small value and some bulky blobs.
@@ -35,22 +35,21 @@ impl Action<'_> {
         Item: bytemuck::Pod,
     {
         let shared = db.shared();
-        let hit = shared.cache.get(&self.key);
-        if let Some(entry) = hit.as_ref().filter(|_| !shared.verify)
+        let hit = cache(db).get(&self.key);
+        if let Some(entry) = hit.as_ref().filter(|_| !shared.options.verify)
             && let Ok(value) = postcard::from_bytes(&entry.meta)
         {
+            let subject = Subject::Chunk(self.map.to_owned(), self.chunk);
+            shared.journal.count(self.stage, subject, -1);
             return (value, entry.blobs.iter().copied().map(from_cache).collect());
         }
 
         // Only reading finds damage, which the cache then reports. A fresh copy is about to hide it.
         for blob in hit.iter().flat_map(|entry| &entry.blobs) {
-            let _ = shared.cache.read(blob, &mut vec![0; blob.len as usize]);
+            let _ = cache(db).read(blob, &mut vec![0; blob.len as usize]);
         }
         let _span =
             tracing::info_span!("chunk", stage = self.stage.name(), map = self.map).entered();
-        shared
-            .journal
-            .ran(self.stage, Subject::Chunk(self.map.to_owned(), self.chunk));
         let (value, bulk) = run();
         let meta = postcard::to_stdvec(&value).expect("results have sequences of known length");
         let blobs: Vec<&[u8]> = bulk
@@ -58,8 +57,8 @@ impl Action<'_> {
             .map(|items| bytemuck::cast_slice(items))
             .collect();
         let entry = tracing::info_span!("store")
-            .in_scope(|| shared.cache.put(self.map, self.key, &meta, &blobs));
-        if hit.is_some_and(|hit| shared.verify && hit != entry) {
+            .in_scope(|| cache(db).put(self.map, self.key, &meta, &blobs));
+        if hit.is_some_and(|hit| shared.options.verify && hit != entry) {
             shared
                 .journal
                 .with(|entries| entries.mismatches.push(self.mismatch()));

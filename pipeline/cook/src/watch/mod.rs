@@ -1,4 +1,4 @@
-//! Cooks again whenever an input changes.
+//! Cooks again whenever an input changes, or an output is no longer as the last cook left it.
 //!
 //! An event is only a reason to look: whether anything changed is decided by comparing hashes.
 //! A cook starts at once, since waiting is what users would feel, and a newer save cancels it.
@@ -20,7 +20,8 @@ const SLOW_SAVE: Duration = Duration::from_millis(120);
 const PATIENCE: Duration = Duration::from_secs(3);
 /// How often the caller is asked whether to stop.
 const STOP_CHECK: Duration = Duration::from_millis(50);
-/// Events can get lost, as for a linked file, so the inputs are also checked this often.
+/// Events can get lost, as for a linked file, so the inputs are also checked this often. So are
+/// the outputs, which are not watched.
 const SAFETY_POLL: Duration = Duration::from_secs(1);
 
 /// How the watcher learns of changes.
@@ -50,7 +51,7 @@ pub fn watch(
         events: &mut events,
         observer,
     };
-    let mut last: Option<Result<Report, Failure>> = None;
+    let (mut last, mut cause) = (None, Cause::Input);
     while let Some(mut outcome) = watcher.cook_until_settled() {
         if let (Ok(report), Some(trouble)) = (&mut outcome, watcher.events.take_trouble()) {
             let warning =
@@ -59,21 +60,34 @@ pub fn watch(
                 .diagnostics
                 .push(warning.hint("--poll looks more often"));
         }
-        if last.as_ref().is_none_or(|last| is_news(last, &outcome)) {
+        if last
+            .as_ref()
+            .is_none_or(|last| is_news(last, &outcome, cause))
+        {
             each(&outcome);
         }
         last = Some(outcome);
-        if !watcher.wait_for_change(poll) {
-            return;
+        match watcher.wait_for_change(poll) {
+            Some(next) => cause = next,
+            None => return,
         }
     }
 }
 
+/// Why a cook is started.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cause {
+    Input,
+    Output,
+}
+
 /// An editor's temporary file makes for a cook in which nothing differs.
-fn is_news(last: &Result<Report, Failure>, now: &Result<Report, Failure>) -> bool {
+fn is_news(last: &Result<Report, Failure>, now: &Result<Report, Failure>, cause: Cause) -> bool {
     match (last, now) {
+        (Err(last), Err(now)) => cause == Cause::Input || last != now,
         (Ok(last), Ok(now)) => {
-            !now.changed.is_empty()
+            cause == Cause::Output
+                || !now.changed.is_empty()
                 || last.digest != now.digest
                 || now
                     .diagnostics
@@ -114,34 +128,38 @@ impl Watcher<'_> {
         }
     }
 
-    /// Waits until an input differs from the last cook's. `false` if the caller wants to stop.
-    fn wait_for_change(&mut self, poll: Duration) -> bool {
+    /// Waits until there is cause for another cook. `None` if the caller wants to stop.
+    fn wait_for_change(&mut self, poll: Duration) -> Option<Cause> {
         // The first look is at once: a save may have come before its folder was being watched.
         let mut next_look = Instant::now();
+        let next_try = next_look + poll;
         while !self.observer.cancelled() {
             let wait = next_look.saturating_duration_since(Instant::now());
             let woken = self.events.wait(wait.min(STOP_CHECK));
             if woken || Instant::now() >= next_look {
                 if self.has_changed() {
                     self.let_save_finish();
-                    return true;
+                    return Some(Cause::Input);
+                }
+                if Instant::now() >= next_try && self.cooker.has_outputs_to_mend() {
+                    return Some(Cause::Output);
                 }
                 self.events
                     .follow(&self.cooker.options().project, &self.cooker.seen);
                 next_look = Instant::now() + poll;
             }
         }
-        false
+        None
     }
 
     /// A deleted overlay or an emptied colour file leaves a sound world, so without this a save
     /// that begins that way would flash the cartridge's map, or a world without colour.
     fn let_save_finish(&mut self) {
         let deadline = Instant::now() + SLOW_SAVE;
-        let project = &self.cooker.options().project;
         while Instant::now() < deadline
-            && (self.events.wait(SAVE_GAP) || self.cooker.seen.is_mid_save(project))
-        {}
+            && (self.events.wait(SAVE_GAP) || self.cooker.seen.is_mid_save(&self.cooker.sources))
+        {
+        }
     }
 
     fn changes_within(&mut self, time: Duration) -> bool {
@@ -157,8 +175,7 @@ impl Watcher<'_> {
     }
 
     fn has_changed(&mut self) -> bool {
-        let project = self.cooker.options().project.clone();
-        !self.cooker.seen.is_current(&project)
+        !self.cooker.seen.is_current(&self.cooker.sources)
     }
 }
 

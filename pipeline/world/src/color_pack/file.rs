@@ -1,12 +1,42 @@
 //! The colour pack's file.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use vxcook_model::{Diagnostic, MapColors, Palette, Rgb, TilesetColors, did_you_mean};
 
-use super::{MapEntry, Pack, SpriteChoice};
-use crate::data::{Entry, Reader, Value, excerpt};
+use crate::data::{Entry, Position, Reader, Value, excerpt};
 use crate::hex;
+
+/// A colour pack as its file has it, before it meets a world.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pack {
+    pub(super) path: PathBuf,
+    pub(super) warnings: Vec<Diagnostic>,
+    pub(super) tilesets: BTreeMap<String, TilesetColors>,
+    pub(super) species: BTreeMap<String, Palette>,
+    pub(super) roofs_by_index: BTreeMap<u32, [Rgb; 2]>,
+    pub(super) sprite_palettes: BTreeMap<u8, Palette>,
+    pub(super) sprites_by_index: BTreeMap<u8, SpriteChoice>,
+    pub(super) sprites_by_sheet: BTreeMap<String, (Position, Palette)>,
+    pub(super) maps: BTreeMap<String, MapEntry>,
+    pub(super) screen_palettes: Vec<(String, Palette)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum SpriteChoice {
+    Palette(u8),
+    /// RED++ varies these from one character to the next. A page has one palette, so each sheet
+    /// draws lots once, by its name.
+    Random,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct MapEntry {
+    pub(super) at: Position,
+    pub(super) colors: MapColors,
+    pub(super) screen_palette: Option<String>,
+}
 
 const KEYS: &[&str] = &[
     "source", "order", "palettes", "pokemon", "world", "sprites", "maps",

@@ -5,45 +5,14 @@ mod file;
 mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use vxcook_model::{
-    ColorPack, Diagnostic, MapColors, Palette, Rgb, TilesetColors, World, did_you_mean,
-};
+use vxcook_model::{ColorPack, Diagnostic, MapColors, Palette, World, did_you_mean};
 
+pub use self::file::Pack;
+use self::file::SpriteChoice;
 use crate::cartridge::{self, Cartridge, Input, Sprite};
 use crate::data::{Position, Reader};
-
-/// A colour pack as its file has it, before it meets a world.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Pack {
-    path: PathBuf,
-    warnings: Vec<Diagnostic>,
-    tilesets: BTreeMap<String, TilesetColors>,
-    species: BTreeMap<String, Palette>,
-    roofs_by_index: BTreeMap<u32, [Rgb; 2]>,
-    sprite_palettes: BTreeMap<u8, Palette>,
-    sprites_by_index: BTreeMap<u8, SpriteChoice>,
-    sprites_by_sheet: BTreeMap<String, (Position, Palette)>,
-    maps: BTreeMap<String, MapEntry>,
-    screen_palettes: Vec<(String, Palette)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum SpriteChoice {
-    Palette(u8),
-    /// RED++ varies these from one character to the next. A page has one palette, so each sheet
-    /// draws lots once, by its name.
-    Random,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct MapEntry {
-    at: Position,
-    colors: MapColors,
-    screen_palette: Option<String>,
-}
 
 /// Reads a colour pack in Lua or JSON. Its warnings come when it is applied to a world.
 pub fn read(input: Input) -> Result<Pack, Vec<Diagnostic>> {

@@ -1,7 +1,8 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use vxcook_import::test_cartridge::TestCartridge;
+use vxcook_model::TilesetColors;
 
 use super::*;
 use crate::cartridge::Inputs;

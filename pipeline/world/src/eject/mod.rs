@@ -4,6 +4,7 @@
 
 mod json;
 mod map;
+mod own;
 mod preview;
 mod tileset;
 mod workspace;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use vxcook_model::{Diagnostic, Map, Origins, Tileset, World};
 
+use self::own::{is_in, own_file};
 use crate::loader::ledges_of;
 use crate::report::suggest;
 use crate::source::blk;
@@ -95,7 +97,13 @@ pub fn eject(project_dir: &Path, request: &Request) -> Result<Ejected, Vec<Diagn
         notes: job.notes,
     };
     if request.previews {
-        preview::refresh(project_dir, &world, &mut ejected).map_err(|error| vec![error])?;
+        preview::refresh(
+            project_dir,
+            &world,
+            &mut ejected.written,
+            &mut ejected.notes,
+        )
+        .map_err(|error| vec![error])?;
     }
     Ok(ejected)
 }
@@ -349,13 +357,4 @@ fn ids<'a>(keys: impl Iterator<Item = &'a String>) -> impl Iterator<Item = &'a s
 fn tileset_named<'a>(world: &'a World, typed: &str) -> Option<&'a Tileset> {
     let mut tilesets = world.tilesets.values().map(|tileset| &**tileset);
     tilesets.find(|tileset| names::alike(&tileset.id, typed))
-}
-
-/// The first of a part's files that lies in the project's `folder`.
-fn own_file<'a>(paths: Option<&'a Vec<PathBuf>>, folder: &str) -> Option<&'a Path> {
-    (paths?.iter().map(PathBuf::as_path)).find(|path| is_in(path, folder))
-}
-
-fn is_in(path: &Path, folder: &str) -> bool {
-    (path.iter().next()).is_some_and(|top| top.eq_ignore_ascii_case(folder))
 }

@@ -7,8 +7,8 @@ use vxcook_model::{
     Diagnostic, Digest, GREYS, Origins, Palette, Rgb, TILE_SIDE, Tileset, TilesetColors, World,
 };
 
+use super::own::own_file;
 use super::tileset::{BLOCK, BLOCKS_PER_ROW, tile_at};
-use super::{Ejected, own_file};
 use crate::{Files, Staged, picture};
 
 /// The PNG text that holds the hash of the pixels as they were drawn here.
@@ -77,7 +77,12 @@ fn palettes(world: &World, tileset: &str) -> [Palette; Tileset::MAX_TILES] {
 }
 
 /// Draws again each stale picture that nobody else has drawn or painted on.
-pub(super) fn refresh(root: &Path, world: &World, ejected: &mut Ejected) -> Result<(), Diagnostic> {
+pub(super) fn refresh(
+    root: &Path,
+    world: &World,
+    written: &mut Vec<PathBuf>,
+    notes: &mut Vec<String>,
+) -> Result<(), Diagnostic> {
     let project = Staged::new(root);
     for tileset in world.tilesets.values() {
         let path = path(&tileset.id, "png");
@@ -91,9 +96,9 @@ pub(super) fn refresh(root: &Path, world: &World, ejected: &mut Ejected) -> Resu
                     .map_err(|error| {
                         Diagnostic::error(format!("cannot write the file: {error}")).in_file(&path)
                     })?;
-                ejected.written.push(path);
+                written.push(path);
             }
-            None => ejected.notes.push(format!(
+            None => notes.push(format!(
                 "Kept {}, which another program saved; delete it to have it drawn again",
                 path.display()
             )),

@@ -8,7 +8,8 @@ use vxcook_model::shapes::Class;
 use vxcook_model::{Map, Origins, World};
 use vxcook_spec::BLOCK_PX;
 
-use super::{json, own_file};
+use super::json;
+use super::own::own_file;
 use crate::source::events::{MOVEMENTS, RANGES};
 use crate::{Files, Staged, names};
 

@@ -1,51 +1,30 @@
 //! Lays the project's pictures over the cartridge's, and makes species of them.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use vxcook_model::{Art, Bitmap, Diagnostic, SpeciesPictures, UiSheet};
 
-use super::memo::{Memo, Same};
-use super::reading::Read;
-use super::{Draft, duplicate};
-use crate::report::{Mention, Outcome, Report};
+use super::base::base;
+use super::draft::{Draft, duplicate};
+use super::inputs::Db;
+use super::parse::{Read, game_file, pictures};
+use crate::names;
+use crate::report::{Mention, Report};
 use crate::source::art::{FIRST_FONT_TILE, Role, default_charmap};
 use crate::source::game::GameFile;
-use crate::{Files, names};
 
-type Key = (
-    Option<Same<Art>>,
-    Vec<(PathBuf, Same<Outcome<Bitmap>>)>,
-    Option<Same<Outcome<GameFile>>>,
-);
-pub(super) type ArtMemo = Memo<Key, (Arc<Art>, Vec<Diagnostic>)>;
-
-pub(super) fn apply(draft: &mut Draft, read: &Read, memo: &mut ArtMemo, files: &dyn Files) {
+pub(super) fn apply(draft: &mut Draft, read: &Read) {
     let own = &read.own;
     if own.pictures.is_empty() && own.game.is_none() {
         return;
     }
-    let pictures = own
-        .pictures
-        .iter()
-        .map(|(_, (path, outcome))| (path.clone(), Same(Arc::clone(outcome))));
-    let key = (
-        read.base().map(|(world, _)| Same(Arc::clone(&world.art))),
-        pictures.collect(),
-        own.game
-            .as_ref()
-            .map(|(_, outcome)| Same(Arc::clone(outcome))),
-    );
-    for result in memo.all(vec![key], files, |_, _| compose(&draft.world.art, read)) {
-        draft.world.art = Arc::clone(&result.0);
-        draft.diagnostics.extend_from_slice(&result.1);
-    }
-    let paths = own
-        .pictures
-        .iter()
-        .map(|(_, (path, _))| path)
-        .chain(own.game.iter().map(|(path, _)| path));
+    let (art, diagnostics) = composed_art(read.db);
+    draft.world.art = Arc::clone(art);
+    draft.diagnostics.extend_from_slice(diagnostics);
+    let paths = own.pictures.iter().map(|(_, (path, _))| path);
+    let paths = paths.chain(own.game.map(|(path, _)| path));
     draft.origins.art.extend(paths.cloned());
 }
 
@@ -53,13 +32,15 @@ fn key_of(name: &str) -> String {
     crate::text::composed(name.trim()).to_lowercase()
 }
 
-fn compose(base: &Art, read: &Read) -> (Arc<Art>, Vec<Diagnostic>) {
-    let mut art = base.clone();
+#[salsa::tracked(no_eq)]
+fn composed_art(db: &dyn Db) -> (Arc<Art>, Vec<Diagnostic>) {
+    let base = base(db).map_or_else(Arc::default, |(world, _)| Arc::clone(&world.art));
+    let mut art = Art::clone(&base);
     let mut diagnostics = Vec::new();
     let mut seen = BTreeMap::<_, &Path>::new();
-    for (role, (path, outcome)) in &read.own.pictures {
+    for (role, (path, outcome)) in pictures(db) {
         let key = key_of(&names::stem(path));
-        if let Some(first) = seen.insert((*role as u8, key.clone()), path) {
+        if let Some(first) = seen.insert((role as u8, key.clone()), path) {
             diagnostics.push(duplicate(&format!("picture `{key}`"), first).in_file(path));
         }
         // An unreadable picture keeps its name, so that what uses it is not reported too.
@@ -84,9 +65,7 @@ fn compose(base: &Art, read: &Read) -> (Arc<Art>, Vec<Diagnostic>) {
             }
         }
     }
-    if let Some((path, game)) = read
-        .own
-        .game
+    if let Some((path, game)) = game_file(db)
         .as_ref()
         .and_then(|(path, outcome)| Some((path, outcome.value.as_ref()?)))
     {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use vxcook_model::{ColorPack, Colors, Diagnostic, GREYS, TilesetColors};
 
-use super::Draft;
-use super::reading::Read;
+use super::draft::Draft;
+use super::parse::Read;
 use crate::color_pack;
 use crate::report::{Report, suggest};
 use crate::source::colors::{ColorsFile, GROUPS, Group, MapEntry};

@@ -6,15 +6,16 @@ use std::sync::Arc;
 use serde_json::{Map as Members, Value, json};
 use vxcook_model::{Diagnostic, Game, Map, Place, Start};
 
-use super::memo::{Memo, Same};
-use super::reading::Read;
+use super::base::base;
+use super::draft::{Draft, MapPart};
+use super::inputs::Db;
+use super::parse::{Read, game_file};
 use super::references::{self, Reference};
-use super::{Draft, Part};
+use crate::names;
 use crate::project::ProjectFile;
-use crate::report::{Outcome, Report};
+use crate::report::Report;
 use crate::source::art::Role;
 use crate::source::game::{Encounters, GameFile};
-use crate::{Files, names};
 
 /// The tileset that a cartridge's ledges are for, which its table does not say.
 const STOCK_LEDGE_TILESET: &str = "OVERWORLD";
@@ -41,11 +42,21 @@ pub(crate) struct Hop {
     pub from: u8,
 }
 
-type Key = (Option<Same<Game>>, Edits, Option<Same<Outcome<GameFile>>>);
-pub(super) type TablesMemo = Memo<Key, Tables>;
+#[salsa::interned]
+struct EditsKey<'db> {
+    edits: Edits,
+}
+
+/// Parsing the tables takes longer than all other layering, and most saves leave the edits equal.
+#[salsa::tracked(no_eq)]
+fn edited_tables<'db>(db: &'db dyn Db, key: EditsKey<'db>) -> Tables {
+    let game = base(db).map_or_else(Arc::default, |(world, _)| Arc::clone(&world.game));
+    let file = (game_file(db).as_ref()).and_then(|(_, outcome)| outcome.value.as_ref());
+    Tables::edited(&game, key.edits(db), file.unwrap_or(&GameFile::default()))
+}
 
 /// The tables, each parsed when it is first needed.
-pub(super) struct Tables {
+struct Tables {
     texts: BTreeMap<String, Arc<str>>,
     parsed: BTreeMap<&'static str, Members<String, Value>>,
     /// The label and constant of each text that is nowhere to be found.
@@ -98,14 +109,7 @@ pub(super) fn texts(map: &Map) -> impl Iterator<Item = (&String, Place)> {
     )
 }
 
-pub(super) fn apply(
-    draft: &mut Draft,
-    read: &Read,
-    project: &ProjectFile,
-    mut edits: Edits,
-    memo: &mut TablesMemo,
-    files: &dyn Files,
-) {
+pub(super) fn apply(draft: &mut Draft, read: &Read, project: &ProjectFile, mut edits: Edits) {
     let base = read.base().map(|(world, _)| world);
     let is_new = |id: &&String| base.is_none_or(|base| !base.art.species.contains_key(*id));
     edits.species = draft
@@ -121,20 +125,12 @@ pub(super) fn apply(
     let file = parsed
         .and_then(|outcome| outcome.value.as_ref())
         .unwrap_or(&silent);
-    let key = (
-        base.map(|base| Same(Arc::clone(&base.game))),
-        edits,
-        parsed.cloned().map(Same),
-    );
     let mut game = Game::clone(&draft.world.game);
-    for tables in memo.all(vec![key], files, |(_, edits, _), _| {
-        Tables::edited(&game, edits, file)
-    }) {
-        game.tables.clone_from(&tables.texts);
-        if parsed.is_none_or(|outcome| !outcome.diagnostics.iter().any(Diagnostic::is_error)) {
-            report_unknown_texts(draft, &tables.unknown);
-            references::report(draft, base, &tables.dangling);
-        }
+    let tables = edited_tables(read.db, EditsKey::new(read.db, edits));
+    game.tables.clone_from(&tables.texts);
+    if parsed.is_none_or(|outcome| !outcome.diagnostics.iter().any(Diagnostic::is_error)) {
+        report_unknown_texts(draft, &tables.unknown);
+        references::report(draft, base, &tables.dangling);
     }
     if let Some((path, _)) = &read.own.game {
         let mut report = Report::new(path);
@@ -209,7 +205,7 @@ fn report_unknown_texts(draft: &mut Draft, unknown: &BTreeSet<(String, String)>)
             let mut warning = Diagnostic::warning(format!("unknown text `{constant}`"))
                 .on_map(&map.id)
                 .at(place);
-            warning.file = draft.source_of(&map.id, Part::Events);
+            warning.file = draft.source_of(&map.id, MapPart::Events);
             draft.diagnostics.push(
                 warning.hint("type the words themselves, or define it under [text] in game.toml"),
             );

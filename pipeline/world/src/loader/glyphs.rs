@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 
 use vxcook_model::Diagnostic;
 
-use super::reading::Read;
-use super::{Draft, game};
+use super::draft::Draft;
+use super::game;
+use super::parse::Read;
 use crate::report::Report;
 
 pub(super) fn check(draft: &mut Draft, read: &Read) {

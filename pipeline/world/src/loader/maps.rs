@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use vxcook_model::{Diagnostic, Digest, Map, Place, World};
 
+use super::draft::{Draft, MapPart, duplicate};
 use super::game::Edits;
-use super::reading::Read;
-use super::{Draft, Part, duplicate};
+use super::parse::Read;
 use crate::names;
 use crate::source::blk;
 use crate::source::map::{MAX_INDEX, MapFile};
@@ -174,7 +174,7 @@ fn number(draft: &mut Draft, unnumbered: &BTreeSet<&str>, placed: &BTreeMap<&str
         error.place = placed
             .get(&*map.id)
             .and_then(|entry| entry.place_of("index"));
-        error.file = draft.source_of(&map.id, Part::Header);
+        error.file = draft.source_of(&map.id, MapPart::Header);
         draft.diagnostics.push(
             error
                 .on_map(&map.id)

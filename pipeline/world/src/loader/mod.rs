@@ -1,46 +1,42 @@
-//! Turns a project folder into a world.
+//! Turns a project folder into a world, as salsa queries.
 //!
-//! A load reads every file by itself, in parallel and through a [`memo::Memo`]. It then lays
-//! the results over the cartridge's world, or an empty one, and checks that they fit together.
+//! Every file, folder listing and variable is one of the [`inputs`]. The [`inventory`] says which
+//! file is what, and [`parse`] and [`base`] read each by itself. [`layers`] lays the results over
+//! the cartridge's world, or an empty one. [`tracked`] splits that world into parts that change
+//! separately, and [`check`] finds out whether they fit together.
 
 mod art;
+mod base;
 mod check;
 mod colors;
+mod draft;
 mod game;
 mod glyphs;
+mod inputs;
+mod inventory;
+mod layers;
 pub(crate) mod layout;
-mod links;
+mod lent;
 mod maps;
-mod memo;
-mod reading;
+mod parse;
 mod references;
 mod shapes;
+#[cfg(test)]
+mod tests;
 mod tilesets;
+mod tracked;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use vxcook_model::{Diagnostic, Origins, World};
 
 pub(crate) use self::game::{Hop, ledges_of};
-use self::layout::Layout;
-use self::reading::{Read, Readers};
-use crate::project::{ProjectFile, Sources};
-use crate::report::Outcome;
-use crate::{Files, Project, names};
-
-/// Loads a project again and again, redoing only what changed.
-///
-/// A part of the world that a load leaves equal keeps its `Arc`.
-#[derive(Default)]
-pub struct Loader {
-    readers: Readers,
-    shapes: shapes::ShapesMemo,
-    art: art::ArtMemo,
-    tables: game::TablesMemo,
-    last: World,
-}
+pub use self::inputs::{Content, Db, Inputs, refresh};
+pub use self::inventory::project;
+use self::lent::Lent;
+pub use self::tracked::{TrackedMap, TrackedTileset, TrackedWorld, world};
+use crate::{Files, Project};
 
 /// The outcome of a load.
 #[derive(Clone, Debug, Default)]
@@ -55,186 +51,79 @@ pub struct Loaded {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// Loads the project that the inputs describe. Not to be called from a query.
+pub fn load<D: Db + Clone>(db: &D) -> Loaded {
+    parse::in_parallel(db);
+    let draft = layers::layered(db);
+    let mut diagnostics = draft.diagnostics.clone();
+    // While the project file or the base is broken nobody asks for the tracked world, so salsa
+    // keeps all that was made of it for when the fault is mended.
+    if draft.is_layered {
+        diagnostics.extend_from_slice(check::findings(db));
+    }
+    let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
+    Loaded {
+        world: is_sound.then(|| world(db).to_world(db)),
+        project: project(db),
+        origins: draft.origins.clone(),
+        diagnostics,
+    }
+}
+
+/// Every input that the project is loaded from as it now stands, some more than once.
+pub fn inputs_in_use(db: &dyn Db) -> impl Iterator<Item = (&Path, &Content)> {
+    let asked = layers::layered::accumulated::<inputs::Asked>(db).into_iter();
+    asked.map(|asked| (&**asked.0.path(db), asked.0.content(db)))
+}
+
+/// Loads a project again and again, redoing only what changed.
+///
+/// A part of the world that a load leaves equal keeps its `Arc`.
+#[derive(Default)]
+pub struct Loader(Mutex<Option<Database>>);
+
 impl Loader {
     /// Loads the project in `project_dir`.
     pub fn load(&mut self, project_dir: &Path, files: &dyn Files) -> Loaded {
-        let (mut loaded, world) = self.load_draft(project_dir, files);
-        if !loaded.diagnostics.iter().any(Diagnostic::is_error) {
-            self.last = share(world, &self.last);
-            loaded.world = Some(self.last.clone());
-        }
-        loaded
+        self.load_draft(project_dir, files).0
     }
 
     /// Loads as much of the world as can be read, whether or not it is sound.
     pub(crate) fn load_draft(&mut self, project_dir: &Path, files: &dyn Files) -> (Loaded, World) {
-        let Outcome {
-            value,
-            mut diagnostics,
-        } = ProjectFile::read(project_dir, files);
-        // What a faulty project file leaves out would be reported again as missing.
-        let Some(file) = value.as_ref().filter(|_| diagnostics.is_empty()) else {
-            let project = value.map(|file| file.project).unwrap_or_default();
-            return (
-                Loaded {
-                    project,
-                    diagnostics,
-                    ..Loaded::default()
-                },
-                World::default(),
-            );
-        };
-        let mut layout = Layout::scan(project_dir, files, &mut diagnostics);
-        let sources = Sources::find(
-            file,
-            layout.profile.as_deref(),
-            project_dir,
-            files,
-            &mut diagnostics,
-        );
-        layout.colors = sources.colors.clone().or(layout.colors);
-        if sources.pokered.is_some() && layout.is_source_tree {
-            // These are the tree's own, and its maps.asm says which map each one is.
-            layout.blks.clear();
-        }
-        let read = self.readers.read(&sources, &layout, files);
-        diagnostics.extend(read.diagnostics());
-        let mut draft = Draft {
-            diagnostics,
-            project_file: project_dir.join(Project::FILE_NAME),
-            ..Draft::default()
-        };
-        if file.cartridge.is_none() || read.base().is_some() {
-            self.assemble(&mut draft, file, &layout, &read, files);
-        }
-        let Draft {
-            world,
-            origins,
-            diagnostics,
-            ..
-        } = draft;
-        (
-            Loaded {
-                world: None,
-                project: file.project.clone(),
-                origins,
-                diagnostics,
-            },
-            world,
-        )
-    }
-
-    fn assemble(
-        &mut self,
-        draft: &mut Draft,
-        file: &ProjectFile,
-        layout: &Layout,
-        read: &Read,
-        files: &dyn Files,
-    ) {
-        if let Some((world, origins)) = read.base() {
-            (draft.world, draft.origins) = (world.clone(), origins.clone());
-        }
-        let mut edits = game::Edits::default();
-        tilesets::apply(draft, read, &mut edits);
-        maps::apply(draft, read, &mut edits);
-        shapes::apply(draft, read, &layout.pins, &mut self.shapes, files);
-        art::apply(draft, read, &mut self.art, files);
-        colors::apply(draft, read);
-        game::apply(draft, read, file, edits, &mut self.tables, files);
-        if let Some(sound) = &read.sound {
-            draft.world.sound = sound.value.as_ref().map(|(sound, _)| Arc::clone(sound));
-            draft.origins.sound.extend_from_slice(&layout.sounds);
-        }
-        tilesets::check_unused(draft, read, layout);
-        glyphs::check(draft, read);
-        check::all(draft, read, file);
+        let db = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        db.take_if(|db| db.inputs.root != project_dir);
+        let db = db.get_or_insert_with(|| Database::new(project_dir, Default::default()));
+        refresh(db, files, |_| false);
+        (db.lent).during(files, || (load(db), layers::layered(db).world.clone()))
     }
 }
 
-/// A world that is being put together.
-#[derive(Default)]
-struct Draft {
-    world: World,
-    origins: Origins,
-    diagnostics: Vec<Diagnostic>,
-    project_file: PathBuf,
-    /// Maps and tilesets that have an error already. Nothing more is said about them.
-    broken_maps: BTreeSet<String>,
-    broken_tilesets: BTreeSet<String>,
+/// A database with no stages on top.
+#[salsa::db]
+#[derive(Clone)]
+struct Database {
+    storage: salsa::Storage<Self>,
+    inputs: Arc<Inputs>,
+    lent: Arc<Lent>,
 }
 
-/// The parts of a map that a source tree keeps in files of their own.
-#[derive(Clone, Copy)]
-enum Part {
-    Blocks,
-    Events,
-    Header,
-}
-
-impl Draft {
-    /// The file to blame for a part of a map.
-    fn source_of(&self, map: &str, part: Part) -> Option<PathBuf> {
-        let paths = self.origins.maps.get(map)?;
-        let mut assembly = paths.iter().filter(|path| names::extension(path) == "asm");
-        let own = match part {
-            Part::Blocks => None,
-            Part::Events => assembly.next(),
-            Part::Header => assembly.nth(1),
-        };
-        own.or(paths.first()).cloned()
-    }
-
-    /// Notes that the file at `path` failed to become the map `id`.
-    fn break_map(&mut self, id: String, path: &Path) {
-        let origins = self.origins.maps.entry(id.clone()).or_default();
-        origins.push(path.to_owned());
-        self.broken_maps.insert(id);
-    }
-
-    fn report(&mut self, file: &Path, finding: Diagnostic) {
-        self.diagnostics.push(finding.in_file(file));
-    }
-
-    /// Whether there is such a map, or a file that failed to become it.
-    fn knows_map(&self, id: &str) -> bool {
-        self.world.maps.contains_key(id) || self.broken_maps.contains(id)
-    }
-
-    fn knows_tileset(&self, id: &str) -> bool {
-        self.world.tilesets.contains_key(id) || self.broken_tilesets.contains(id)
-    }
-}
-
-/// The error for a second file that defines the same thing.
-fn duplicate(what: &str, first: &Path) -> Diagnostic {
-    Diagnostic::error(format!(
-        "duplicate {what}: {} defines it too",
-        first.display()
-    ))
-    .hint("keep one of the two files")
-}
-
-/// Swaps each part that equals its counterpart in `last` for that counterpart.
-fn share(mut world: World, last: &World) -> World {
-    fn one<T: Eq>(new: &mut Arc<T>, old: &Arc<T>) {
-        if !Arc::ptr_eq(new, old) && new == old {
-            *new = Arc::clone(old);
+impl Database {
+    fn new(root: &Path, storage: salsa::Storage<Self>) -> Self {
+        let lent = Arc::<Lent>::default();
+        Self {
+            storage,
+            inputs: Arc::new(Inputs::new(root, lent.clone())),
+            lent,
         }
     }
-    fn each<T: Eq>(new: &mut BTreeMap<String, Arc<T>>, old: &BTreeMap<String, Arc<T>>) {
-        for (id, part) in new {
-            old.get(id).into_iter().for_each(|old| one(part, old));
-        }
+}
+
+#[salsa::db]
+impl salsa::Database for Database {}
+
+#[salsa::db]
+impl Db for Database {
+    fn inputs(&self) -> &Inputs {
+        &self.inputs
     }
-    each(&mut world.maps, &last.maps);
-    each(&mut world.tilesets, &last.tilesets);
-    each(&mut world.shapes, &last.shapes);
-    one(&mut world.art, &last.art);
-    one(&mut world.colors, &last.colors);
-    one(&mut world.game, &last.game);
-    if let (Some(new), Some(old)) = (&mut world.sound, &last.sound) {
-        one(new, old);
-    }
-    world
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map as Members, Value};
 use vxcook_model::{Diagnostic, Map, Place, World};
 
-use super::{Draft, Part};
+use super::draft::{Draft, MapPart};
 use crate::report::suggest;
 
 /// A name that one of the game's tables should have.
@@ -66,7 +66,7 @@ pub(super) fn report(
             if let Some(hint) = dangling.get(&reference) {
                 let message = format!("unknown {} `{}`", reference.kind, reference.name);
                 let mut warning = Diagnostic::warning(message).on_map(&map.id).at(place);
-                warning.file = draft.source_of(&map.id, Part::Events);
+                warning.file = draft.source_of(&map.id, MapPart::Events);
                 draft.diagnostics.push(warning.hint(hint.clone()));
             }
         }

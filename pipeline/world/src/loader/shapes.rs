@@ -5,103 +5,53 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use vxcook_model::shapes::Shapes;
-use vxcook_model::{Diagnostic, Place, Tileset};
+use vxcook_model::{Diagnostic, Map, MapPins, Place, Tileset};
 use vxcook_spec::TILE_PX;
 
-use super::memo::{Memo, Same};
-use super::reading::Read;
-use super::{Draft, duplicate};
-use crate::profile::{self, Profile};
-use crate::report::{Outcome, suggest};
-use crate::{Files, files, names};
+use super::draft::{Draft, duplicate};
+use super::inputs::{Db, Input, file};
+use super::parse::{Read, profile_file};
+use crate::report::hint_for;
+use crate::{files, names, profile};
 
-/// By tileset, profile and pin file.
-pub(super) type ShapesMemo =
-    Memo<(String, Option<Same<Outcome<Profile>>>, Option<PathBuf>), Pinned>;
-
-pub(super) struct Pinned {
+struct Pinned {
     shapes: Arc<Shapes>,
     /// What the pin file says by itself.
     own: Shapes,
     diagnostics: Vec<Diagnostic>,
 }
 
-pub(super) fn apply(
-    draft: &mut Draft,
-    read: &Read,
-    pin_files: &[PathBuf],
-    memo: &mut ShapesMemo,
-    files: &dyn Files,
-) {
-    let by_owner = sort_pin_files(draft, pin_files);
-    let parsed = read.profile.as_ref().map(|(_, outcome)| outcome);
-    let profile = parsed.and_then(|outcome| outcome.value.as_ref());
-    let ids: Vec<String> = draft.world.tilesets.keys().cloned().collect();
-    let keys = ids.iter().map(|id| {
-        (
-            id.clone(),
-            parsed.cloned().map(Same),
-            by_owner.get(id).cloned(),
-        )
-    });
-    let results = memo.all(keys.collect(), files, |(id, _, path), files| {
-        pin(
-            profile
-                .map(|profile| profile.shapes(id))
-                .unwrap_or_default(),
-            path.as_ref(),
-            files,
-        )
-    });
-    for (id, pinned) in ids.iter().zip(results) {
+pub(super) fn apply(draft: &mut Draft, read: &Read, pin_files: &[PathBuf]) {
+    let (db, mut by_owner) = (read.db, sort_pin_files(draft, pin_files));
+    for (id, tileset) in &draft.world.tilesets {
+        let path = by_owner.remove(id);
+        let pinned = tileset_pins(db, id.clone(), path.as_ref().map(|path| file(db, path)));
         draft.diagnostics.extend_from_slice(&pinned.diagnostics);
-        if let Some(stock) = read
-            .imported()
-            .and_then(|imported| imported.cartridge.world.tilesets.get(id))
-        {
-            let picture = draft
-                .origins
-                .tilesets
-                .get(id)
-                .and_then(|paths| paths.first());
-            let warnings = stale_pins(stock, &draft.world.tilesets[id], &pinned);
-            draft
-                .diagnostics
-                .extend(warnings.into_iter().map(|warning| Diagnostic {
-                    file: picture.cloned(),
-                    ..warning
-                }));
+        if let Some(stock) = (read.imported()).and_then(|it| it.cartridge.world.tilesets.get(id)) {
+            let picture = (draft.origins.tilesets.get(id)).and_then(|paths| paths.first());
+            for mut warning in stale_pins(stock, tileset, pinned) {
+                warning.file = picture.cloned();
+                draft.diagnostics.push(warning);
+            }
         }
-        let paths = read
-            .profile
-            .iter()
-            .map(|(path, _)| path)
-            .chain(by_owner.get(id));
-        draft
-            .origins
-            .shapes
-            .insert(id.clone(), paths.cloned().collect());
-        draft
-            .world
-            .shapes
-            .insert(id.clone(), Arc::clone(&pinned.shapes));
+        let paths = read.profile.iter().map(|(path, _)| path.clone());
+        (draft.origins.shapes).insert(id.clone(), paths.chain(path).collect());
+        (draft.world.shapes).insert(id.clone(), Arc::clone(&pinned.shapes));
     }
-    if let Some(profile) = profile {
-        let known = ids.iter().chain(&draft.broken_tilesets).map(String::as_str);
-        draft.diagnostics.extend(profile.check_tilesets(known));
+    if let Some(profile) = read.profile.and_then(|(_, outcome)| outcome.value.as_ref()) {
+        let known = draft.world.tilesets.keys().chain(&draft.broken_tilesets);
+        (draft.diagnostics).extend(profile.check_tilesets(known.map(String::as_str)));
     }
-    for (id, path) in by_owner.into_iter().filter(|(id, _)| !ids.contains(id)) {
+    for (id, path) in by_owner {
         let Some(map) = draft.world.maps.get_mut(&id) else {
             continue;
         };
-        match files::require(files, &path, "the pin file") {
-            Ok(file) => draft.diagnostics.extend(profile::read_map_pins(
-                &path,
-                &file.bytes,
-                Arc::make_mut(map),
-            )),
-            Err(error) => draft.diagnostics.push(error),
-        }
+        let (pins, diagnostics) =
+            map_pins(db, id.clone(), [map.width, map.height], file(db, &path));
+        let own = &mut Arc::make_mut(map).pins;
+        own.tiles.extend(&pins.tiles);
+        own.places.extend(&pins.places);
+        draft.diagnostics.extend_from_slice(diagnostics);
         draft.origins.maps.entry(id).or_default().push(path);
     }
 }
@@ -113,7 +63,7 @@ fn sort_pin_files(draft: &mut Draft, paths: &[PathBuf]) -> BTreeMap<String, Path
         let id = names::constant(&names::stem(path));
         if !draft.knows_tileset(&id) && !draft.knows_map(&id) {
             let known = draft.world.tilesets.keys().chain(draft.world.maps.keys());
-            let hint = suggest(&id, known.map(String::as_str));
+            let hint = hint_for(&id, known, &draft.diagnostics);
             draft.report(
                 path,
                 Diagnostic::error(format!("there is no tileset or map {id} for these pins"))
@@ -126,9 +76,14 @@ fn sort_pin_files(draft: &mut Draft, paths: &[PathBuf]) -> BTreeMap<String, Path
     by_owner
 }
 
-fn pin(mut shapes: Shapes, path: Option<&PathBuf>, files: &dyn Files) -> Pinned {
+/// A tileset's shapes: the profile's, under those of its pin file.
+#[salsa::tracked(no_eq)]
+fn tileset_pins(db: &dyn Db, id: String, pin_file: Option<Input>) -> Pinned {
+    let profile = (profile_file(db).as_ref()).and_then(|(_, outcome)| outcome.value.as_ref());
+    let mut shapes = profile.map(|it| it.shapes(&id)).unwrap_or_default();
     let mut own = Shapes::default();
-    let diagnostics = match path.map(|path| (path, files::require(files, path, "the pin file"))) {
+    let path = pin_file.map(|file| file.path(db));
+    let diagnostics = match path.map(|it| (it, files::require(db.inputs(), it, "the pin file"))) {
         None => Vec::new(),
         Some((_, Err(error))) => vec![error],
         Some((path, Ok(file))) => {
@@ -141,6 +96,18 @@ fn pin(mut shapes: Shapes, path: Option<&PathBuf>, files: &dyn Files) -> Pinned 
         own,
         diagnostics,
     }
+}
+
+/// What a pin file adds to a map of this id and size.
+#[salsa::tracked(no_eq)]
+fn map_pins(db: &dyn Db, id: String, size: [u16; 2], file: Input) -> (MapPins, Vec<Diagnostic>) {
+    let (path, mut map) = (file.path(db), Map::default());
+    (map.id, [map.width, map.height]) = (id, size);
+    let diagnostics = match files::require(db.inputs(), path, "the pin file") {
+        Ok(file) => profile::read_map_pins(path, &file.bytes, &mut map),
+        Err(error) => vec![error],
+    };
+    (map.pins, diagnostics)
 }
 
 /// Warns of redrawn tiles whose pins were made for the cartridge's art.

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use vxcook_model::{Diagnostic, Ring, TileAnimation, Tileset, did_you_mean};
 use vxcook_spec::animation::FRAMES;
 
+use super::draft::{Draft, duplicate};
 use super::game::{Edits, Hop};
 use super::layout::Layout;
-use super::reading::Read;
-use super::{Draft, duplicate};
+use super::parse::Read;
 use crate::names;
 use crate::source::blockset::Blockset;
 use crate::source::map::unusable_id;
@@ -18,13 +18,13 @@ use crate::source::sheet::{Mark, Sheet, Traits};
 
 /// The files that make up one tileset.
 #[derive(Default)]
-struct Parts<'a> {
+struct TilesetFiles<'a> {
     sheet: Option<(&'a Path, &'a Sheet)>,
     blockset: Option<(&'a Path, &'a Blockset)>,
 }
 
 pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
-    let mut tilesets = BTreeMap::<String, Parts<'_>>::new();
+    let mut tilesets = BTreeMap::<String, TilesetFiles<'_>>::new();
     for (path, outcome) in &read.own.sheets {
         match &outcome.value {
             Some(Some(sheet)) => {
@@ -125,7 +125,7 @@ fn known_id(draft: &Draft, id: &str) -> String {
     known.map_or(id, String::as_str).to_owned()
 }
 
-fn build(draft: &mut Draft, id: &str, parts: &Parts<'_>, edits: &mut Edits) {
+fn build(draft: &mut Draft, id: &str, parts: &TilesetFiles<'_>, edits: &mut Edits) {
     let sheet_files = parts
         .sheet
         .into_iter()
@@ -198,7 +198,7 @@ fn build(draft: &mut Draft, id: &str, parts: &Parts<'_>, edits: &mut Edits) {
 }
 
 /// Why these files cannot make a new tileset.
-fn incomplete(draft: &Draft, id: &str, parts: &Parts<'_>) -> Option<Diagnostic> {
+fn incomplete(draft: &Draft, id: &str, parts: &TilesetFiles<'_>) -> Option<Diagnostic> {
     let slip = did_you_mean(id, draft.world.tilesets.keys().map(String::as_str));
     let (finding, remedy) = match (parts.sheet, parts.blockset) {
         (Some(_), Some(_)) => return (!names::is_plain(id)).then(|| unusable_id(id)),

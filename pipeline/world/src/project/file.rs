@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use vxcook_model::Diagnostic;
 
-use super::Project;
+use super::options::Project;
 use crate::data::Kind;
 use crate::report::{Mention, Outcome, Report};
 use crate::settings::{self, Setting};

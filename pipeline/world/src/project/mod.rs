@@ -1,51 +1,18 @@
 //! `vxcook.toml`.
 
 mod file;
+mod options;
 mod sources;
 
 pub(crate) use file::ProjectFile;
 pub use file::parse_size;
+pub use options::{Project, PspSettings};
 pub(crate) use sources::Sources;
 pub use sources::{CartridgePaths, cartridge_paths};
 
-/// The settings in `vxcook.toml` that are not part of the world.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Project {
-    /// What the project is called.
-    pub name: String,
-    /// The maps to cook when the command line names none. `None` means all.
-    pub maps: Option<Vec<String>>,
-    /// Keep faces that no camera can see.
-    pub keep_hidden: bool,
-    /// Draw round scenery as boxes.
-    pub tree_boxes: bool,
-    /// Treat warnings as errors. The loader only reports this; the cook acts on it.
-    pub deny_warnings: bool,
-    /// The cache's size cap in bytes.
-    pub cache_max_bytes: Option<u64>,
-    /// The `[psp]` table.
-    pub psp: PspSettings,
-}
-
 impl Project {
-    /// The name of a project's file.
-    pub const FILE_NAME: &str = "vxcook.toml";
-
     /// The settings of the project in `dir` without its world, or `None` if they cannot be read.
     pub fn read(dir: &std::path::Path) -> Option<Self> {
         Some(ProjectFile::read(dir, &crate::Disk).value?.project)
     }
-}
-
-/// Settings for the PSP build.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct PspSettings {
-    /// The map to start on, in place of the world's start.
-    pub start_map: Option<String>,
-    /// The title in the PSP's menu.
-    pub title: Option<String>,
-    /// The most bytes that a map and its neighbours may keep resident.
-    pub memory_budget: Option<u64>,
-    /// The most triangles that a frame may draw.
-    pub triangle_budget: Option<u64>,
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use vxcook_model::Diagnostic;
 
-use super::Project;
 use super::file::{CartridgeTable, Choice, ProjectFile};
+use super::options::Project;
 use crate::cartridge::{self, Input};
 use crate::{Files, files};
 
@@ -64,7 +64,7 @@ pub fn cartridge_paths(
 }
 
 /// What a project reads from outside its own folders.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Sources {
     pub cartridge: Option<CartridgePaths>,
     pub pokered: Option<PathBuf>,

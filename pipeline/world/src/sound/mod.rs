@@ -4,12 +4,13 @@
 
 mod catalog;
 mod code;
-mod part;
+mod instruments;
 mod piece;
 #[cfg(test)]
 mod played;
 #[cfg(test)]
 mod tests;
+mod track;
 mod words;
 
 use std::collections::BTreeMap;
@@ -19,7 +20,7 @@ use vxcook_model::{Diagnostic, Sound};
 
 use crate::text::decode;
 use catalog::{BATTLES, Catalog};
-use piece::Instruments;
+use instruments::Instruments;
 use words::{Kind, Section, Word, Words};
 
 /// The largest `.sound` file.
@@ -148,6 +149,7 @@ fn add(
     match section.kind {
         Kind::Waveform => instruments.add_waveform(name, &mut words),
         Kind::Drum => {
+            piece::check_drum_name(name)?;
             let number = instruments.add_drum(name)?;
             catalog.add_drum(name, number, &piece::drum(&mut words, instruments)?)
         }

@@ -5,7 +5,7 @@ use vxcook_generators::{Entity, Error, Request};
 use vxcook_model::Diagnostic;
 use vxcook_voxelize::shapes::{Generated, ModelRef, Recipe};
 
-use crate::database::Db;
+use crate::database::{Db, cache};
 use crate::queries::stored::key;
 
 /// The cache's group for entities, which belong to no one map.
@@ -69,19 +69,18 @@ fn entity<'db>(db: &'db dyn Db, wanted: Wanted<'db>) -> Result<Generated, Error>
         check_size(native.size.map(|side| side as usize * k))?;
     }
     let key = key_of(request);
-    let stored = shared
-        .cache
+    let stored = cache(db)
         .get(&key)
-        .and_then(|entry| load(&shared.cache, &entry));
+        .and_then(|entry| load(cache(db), &entry));
     let stored = match stored {
-        Some(voxels) if !shared.verify => return Ok(voxels),
+        Some(voxels) if !shared.options.verify => return Ok(voxels),
         stored => stored,
     };
 
     let voxels = to_voxels(request.build()?)?;
     let header = postcard::to_stdvec(&(voxels.size, voxels.origin, &voxels.palette));
     let header = header.expect("a palette has a known length");
-    shared.cache.put(GROUP, key, &header, &[&voxels.cells]);
+    cache(db).put(GROUP, key, &header, &[&voxels.cells]);
     shared.journal.with(|entries| {
         entries.generated += 1;
         if stored.is_some_and(|stored| stored != voxels) {

@@ -1,52 +1,15 @@
-//! Checks each map's events and connections.
+//! Checks a map's events and connections.
 
-use std::collections::BTreeMap;
-
-use vxcook_model::{Diagnostic, Direction, Map, Place, Warp, World};
+use vxcook_model::{Diagnostic, Direction, Map, Place, Warp, did_you_mean};
 use vxcook_spec::CELL_PX;
 
-use super::{Draft, Part};
+use super::subject::Subject;
+use crate::loader::draft::MapPart;
 use crate::names;
-use crate::report::suggest;
 
-/// By map, the outdoor map with the most warps among those that have one into it.
-pub(super) struct Outside<'a>(BTreeMap<&'a str, &'a Map>);
-
-impl<'a> Outside<'a> {
-    pub fn of(world: &'a World) -> Self {
-        let is_outdoor = |map: &&Map| {
-            let tileset = || Some(world.tilesets.get(&map.tileset)?.outdoor);
-            map.outdoor.or_else(tileset) == Some(true)
-        };
-        let mut outdoor: Vec<&Map> = world
-            .maps
-            .values()
-            .map(|map| &**map)
-            .filter(is_outdoor)
-            .collect();
-        outdoor.sort_by_key(|map| map.warps.len());
-        let entrances = |map: &'a Map| map.warps.iter().map(move |warp| (&*warp.dest_map, map));
-        Self(outdoor.into_iter().flat_map(entrances).collect())
-    }
-
-    /// Only a warning, since the player may also have come from further away.
-    fn check_exit(&self, map: &Map, warp: &Warp, number: u32) -> Option<Diagnostic> {
-        let outside = self
-            .0
-            .get(&*map.id)
-            .filter(|_| warp.dest_map == Warp::LAST_MAP)?;
-        let (id, count, wanted) = (&outside.id, outside.warps.len(), warp.dest_warp);
-        (wanted as usize > count).then(|| {
-            Diagnostic::warning(format!(
-                "warp {number} leads back to warp {wanted} of {id}, which has {count}"
-            ))
-            .hint(format!("give it the number of the door's warp on {id}"))
-        })
-    }
-}
-
-/// What is wrong with one map.
-pub(super) fn check(draft: &Draft, outside: &Outside, map: &Map) -> Vec<Diagnostic> {
+/// What is wrong with a map's events and connections.
+pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
+    let Subject { db, world, map, .. } = *subject;
     let mut findings = Vec::new();
     let warps = map
         .warps
@@ -75,19 +38,19 @@ pub(super) fn check(draft: &Draft, outside: &Outside, map: &Map) -> Vec<Diagnost
         );
     }
     for (warp, number) in map.warps.iter().zip(1..) {
-        findings.extend(
-            dangling(draft, warp, number)
-                .or_else(|| outside.check_exit(map, warp, number))
-                .map(|error| error.at(Place::Cell(warp.x, warp.y))),
-        );
+        let finding = match &*warp.dest_map {
+            Warp::LAST_MAP => exit(subject, warp, number),
+            _ => dangling(subject, warp, number, &findings),
+        };
+        findings.extend(finding.map(|error| error.at(Place::Cell(warp.x, warp.y))));
     }
-    let sprites = &draft.world.game.sprite_sheets;
+    let sprites = world.sprites(db);
     for object in map
         .objects
         .iter()
-        .filter(|object| !object.sprite.is_empty() && !sprites.contains_key(&object.sprite))
+        .filter(|object| !object.sprite.is_empty() && !sprites.contains(&object.sprite))
     {
-        let hint = suggest(&object.sprite, sprites.keys().map(String::as_str));
+        let hint = subject.hint(&object.sprite, sprites, &findings);
         findings.push(
             Diagnostic::error(format!("unknown sprite `{}`", object.sprite))
                 .at(Place::Cell(object.x, object.y))
@@ -111,26 +74,37 @@ pub(super) fn check(draft: &Draft, outside: &Outside, map: &Map) -> Vec<Diagnost
                 .hint(extent(map)),
         );
     }
-    connections(draft, map, &mut findings);
+    connections(subject, &mut findings);
     findings
 }
 
-fn dangling(draft: &Draft, warp: &Warp, number: u32) -> Option<Diagnostic> {
-    let Warp {
-        dest_map,
-        dest_warp,
-        ..
-    } = warp;
-    if dest_map == Warp::LAST_MAP || draft.broken_maps.contains(dest_map) {
+/// Only a warning, since the player may also have come from further away.
+fn exit(subject: &Subject, warp: &Warp, number: u32) -> Option<Diagnostic> {
+    let (id, count) = subject.tracked.outside(subject.db).as_ref()?;
+    let wanted = warp.dest_warp;
+    (wanted as usize > *count).then(|| {
+        Diagnostic::warning(format!(
+            "warp {number} leads back to warp {wanted} of {id}, which has {count}"
+        ))
+        .hint(format!("give it the number of the door's warp on {id}"))
+    })
+}
+
+fn dangling(
+    subject: &Subject,
+    warp: &Warp,
+    number: u32,
+    found: &[Diagnostic],
+) -> Option<Diagnostic> {
+    let Subject { db, world, .. } = *subject;
+    let (dest_map, dest_warp) = (&warp.dest_map, warp.dest_warp);
+    if world.broken_maps(db).contains(dest_map) {
         return None;
     }
-    let Some(destination) = draft.world.maps.get(dest_map) else {
-        // The hint is costly, and this runs on every load for the cartridge's own dead ends.
-        let known =
-            draft.world.maps.keys().map(String::as_str).filter(|id| {
-                id.get(..1) == dest_map.get(..1) || id.get(1..3) == dest_map.get(1..3)
-            });
-        let hint = vxcook_model::did_you_mean(dest_map, known.chain([Warp::LAST_MAP]));
+    let Some(destination) = world.maps(db).get(dest_map) else {
+        let known = world.maps(db).keys().map(String::as_str);
+        let slip = || did_you_mean(dest_map, known.chain([Warp::LAST_MAP]));
+        let hint = subject.may_suggest(found).then(slip).flatten();
         let error = Diagnostic::error(format!(
             "warp {number} leads to the unknown map `{dest_map}`"
         ));
@@ -138,8 +112,8 @@ fn dangling(draft: &Draft, warp: &Warp, number: u32) -> Option<Diagnostic> {
             hint.unwrap_or_else(|| format!("add maps/{dest_map}.tmj, or change `destMap`")),
         ));
     };
-    let count = destination.warps.len();
-    (!(1..=count).contains(&(*dest_warp as usize))).then(|| {
+    let count = destination.map(db).warps.len();
+    (!(1..=count).contains(&(dest_warp as usize))).then(|| {
         Diagnostic::error(format!(
             "warp {number} leads to warp {dest_warp} of {dest_map}, which has {count}"
         ))
@@ -160,15 +134,16 @@ fn edge(map: &Map, side: Direction) -> Place {
     }
 }
 
-fn connections(draft: &Draft, map: &Map, findings: &mut Vec<Diagnostic>) {
+fn connections(subject: &Subject, findings: &mut Vec<Diagnostic>) {
+    let Subject { db, world, map, .. } = *subject;
     for (side, connection) in map
         .connections
         .iter()
-        .filter(|(_, connection)| !draft.broken_maps.contains(&connection.map))
+        .filter(|(_, connection)| !world.broken_maps(db).contains(&connection.map))
     {
         let (name, opposite, other) = (side.name(), side.opposite().name(), &connection.map);
-        let Some(neighbour) = draft.world.maps.get(other) else {
-            let hint = suggest(other, draft.world.maps.keys().map(String::as_str));
+        let Some(tracked) = world.maps(db).get(other) else {
+            let hint = subject.hint(other, world.maps(db).keys(), findings);
             findings.push(
                 Diagnostic::error(format!(
                     "the {name} connection leads to the unknown map `{other}`"
@@ -178,6 +153,7 @@ fn connections(draft: &Draft, map: &Map, findings: &mut Vec<Diagnostic>) {
             );
             continue;
         };
+        let neighbour = tracked.map(db);
         let along = |map: &Map| match side {
             Direction::North | Direction::South => i32::from(map.width),
             Direction::West | Direction::East => i32::from(map.height),
@@ -208,7 +184,7 @@ fn connections(draft: &Draft, map: &Map, findings: &mut Vec<Diagnostic>) {
             }
             Some(_) => continue,
         };
-        let header = draft.source_of(other, Part::Header);
+        let header = MapPart::Header.among(tracked.files(db));
         let line = if header.is_some_and(|file| names::extension(&file) == "asm") {
             format!(
                 "`connection {opposite}, {}, {}, {expected}`",

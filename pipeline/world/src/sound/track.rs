@@ -3,7 +3,7 @@
 use vxcook_model::{Diagnostic, did_you_mean};
 
 use super::code::{Code, op, register, semitones};
-use super::piece::Instruments;
+use super::instruments::Instruments;
 use super::words::{HEADINGS, Word, Words};
 
 /// An ordinary step, in the units of the `step` command.
@@ -39,7 +39,7 @@ pub(super) enum Form {
 }
 
 /// One channel's program.
-pub(super) struct Part<'a> {
+pub(super) struct Track<'a> {
     pub name: Word<'a>,
     pub channel: Channel,
     pub code: Code,
@@ -99,7 +99,7 @@ impl Default for Settings {
     }
 }
 
-impl<'a> Part<'a> {
+impl<'a> Track<'a> {
     /// Reads up to the next `channel`.
     pub fn read(
         channel: Channel,
@@ -140,7 +140,7 @@ impl<'a> Part<'a> {
         part.finish()
     }
 
-    /// Whether a drum of this name could not be told from the notation.
+    /// Whether a word is part of the notation.
     pub fn is_reserved(name: Word<'_>) -> bool {
         let mut keywords = COMMANDS
             .into_iter()
