@@ -44,7 +44,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             .args(["install", "cargo-semver-checks", "--version", VERSION])
             .args(["--debug", "--root"])
             .arg(&home)
-            .env("CARGO_PROFILE_DEV_DEBUG", "false");
+            .env("CARGO_PROFILE_DEV_DEBUG", "false")
+            // The newest versions of its dependencies may need a newer compiler.
+            .env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
         checkout::run(&mut install).context("cannot install cargo-semver-checks")?;
     }
     let mut check = Command::new(program);
