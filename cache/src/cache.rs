@@ -184,7 +184,7 @@ impl Session {
             remote.upload(store, used);
         }
         let had_lock = self.lock.take().is_some();
-        store.tidy(&spared, had_lock);
+        store.tidy(used, &spared, had_lock);
     }
 }
 
@@ -223,7 +223,12 @@ impl Store {
     pub fn get(&self, key: &Key) -> Option<Entry> {
         self.refresh();
         self.load_for(key);
-        self.catalog().entry(key).cloned()
+        let look = || self.catalog().entry(key).cloned();
+        look().or_else(|| {
+            // A blob that was lost from the action's own pack may have come back in any other.
+            let is_known = self.catalog().knows(key);
+            is_known.then(|| self.load_all()).and_then(|()| look())
+        })
     }
 
     pub fn warn_unwritable(&self, error: &io::Error) {

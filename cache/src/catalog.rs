@@ -1,6 +1,6 @@
 //! What this process knows of the packs. No I/O happens here.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs::File;
 use std::sync::Arc;
 
@@ -89,6 +89,11 @@ impl Catalog {
         whole.then_some(entry)
     }
 
+    /// Whether a record that has been read has this action, whole or not.
+    pub fn knows(&self, key: &Key) -> bool {
+        self.actions.contains_key(key)
+    }
+
     /// The pack whose record must be read to know this action.
     pub fn unread_with(&self, key: &Key) -> Option<PackId> {
         let id = self.listed.get(&shortened(key))?;
@@ -135,6 +140,27 @@ impl Catalog {
             }
         }
         ids
+    }
+
+    /// Those of these actions that are in each pack, with the bytes there that they do not need.
+    pub fn waste(&self, keys: &[Key]) -> Vec<(u64, BTreeMap<Key, Entry>)> {
+        let mut by_pack = BTreeMap::<PackId, BTreeMap<Key, Entry>>::new();
+        for (key, entry) in keys.iter().filter_map(|key| Some((key, self.entry(key)?))) {
+            let actions = by_pack.entry(self.actions[key].0).or_default();
+            actions.insert(*key, entry.clone());
+        }
+        let waste = |(id, actions): (PackId, BTreeMap<Key, Entry>)| {
+            let needed: HashSet<&Blob> = actions.values().flat_map(|it| it.blobs.iter()).collect();
+            let slots = self.packs[&id].record.slots.iter();
+            let idle = slots.filter(|slot| !needed.contains(&slot.blob));
+            let bytes = idle.map(|slot| u64::from(slot.blob.len)).sum();
+            (bytes, actions)
+        };
+        by_pack.into_iter().map(waste).collect()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.packs.values().map(Pack::bytes).sum()
     }
 
     /// Adds a pack, unless its record is known already.

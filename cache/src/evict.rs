@@ -1,5 +1,6 @@
 //! Last use, and eviction of the least recently used packs.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::io;
 use std::sync::atomic::Ordering;
@@ -10,11 +11,15 @@ use crate::catalog::{Pack, Place, State};
 use crate::folder::{self, Access, Folder};
 use crate::index::{Use, shortened};
 use crate::record::{self, PackId};
+use crate::warnings::Trouble;
+use crate::{Blob, Key};
 
 /// A pack with no more actions than this is what one edit leaves.
 const FEW_ACTIONS: usize = 8;
 /// How many such packs are kept beyond those that the current cook uses.
 pub(crate) const MAX_SMALL_PACKS: usize = 512;
+/// A pack is copied to drop what it wastes only if that is over one part in this many of the rest.
+const WORTH_COPYING: u64 = 8;
 /// A process notes a pack's use on its record at most once in this many nanoseconds.
 const TOUCH_INTERVAL: u64 = 60_000_000_000;
 
@@ -63,12 +68,13 @@ impl Store {
     }
 
     /// Cleans up after a cook, if there is cause and no other cook is running.
-    pub fn tidy(&self, spared: &BTreeSet<PackId>, can_lock: bool) {
+    pub fn tidy(&self, used: &[Key], spared: &BTreeSet<PackId>, can_lock: bool) {
         let limits = Limits {
             bytes: self.max_bytes.load(Ordering::Relaxed),
             small_packs: MAX_SMALL_PACKS,
         };
-        let is_over = !self.victims(spared, limits).is_empty();
+        let is_full = || self.catalog().bytes() > limits.bytes;
+        let is_over = is_full() || !self.victims(spared, limits).is_empty();
         if !is_over && !self.loader.saw_unfinished.load(Ordering::Acquire) {
             return;
         }
@@ -91,7 +97,51 @@ impl Store {
                 small_packs: limits.small_packs / 8 * 7,
             };
             let _ = self.evict(spared, lower);
+            if is_full() && self.repack(used, lower.bytes) {
+                let spared = self.catalog().packs_of(used);
+                self.record_use(&spared);
+                let _ = self.evict(&spared, lower);
+            }
+            if self.folder.is_some() && self.catalog().bytes() / 8 * 7 > limits.bytes {
+                let message = format!(
+                    "this cook alone needs {:.1} MB of cache, which is kept although `max_size` under [cache] is less",
+                    self.catalog().bytes() as f64 / 1e6
+                );
+                self.warnings.add(Trouble::OverCap, message);
+            }
         }
+    }
+
+    /// A pack stays whole for as long as a cook uses any of it. This copies what is `used` out of
+    /// the most wasteful ones, until `wanted` bytes would be enough. Says whether it copied any.
+    fn repack(&self, used: &[Key], wanted: u64) -> bool {
+        let mut packs = self.catalog().waste(used);
+        packs.sort_by_key(|(waste, _)| Reverse(*waste));
+        let (mut excess, mut has_copied) = (self.catalog().bytes().saturating_sub(wanted), false);
+        for (waste, actions) in packs {
+            let blobs = actions.values().flat_map(|entry| entry.blobs.iter());
+            let needed: u64 = blobs.map(|blob| u64::from(blob.len)).sum();
+            if excess == 0 || waste <= needed / WORTH_COPYING {
+                continue;
+            }
+            for (key, entry) in &actions {
+                let read = |blob: &Blob| {
+                    let mut bytes = vec![0; blob.len as usize];
+                    self.read(blob, &mut bytes).map(|()| bytes)
+                };
+                if let Ok(blobs) = entry.blobs.iter().map(read).collect::<Result<Vec<_>, _>>() {
+                    self.put(
+                        "",
+                        *key,
+                        entry,
+                        &Vec::from_iter(blobs.iter().map(Vec::as_slice)),
+                    );
+                }
+            }
+            self.seal_all();
+            (excess, has_copied) = (excess.saturating_sub(waste), true);
+        }
+        has_copied
     }
 
     /// Deletes what killed processes have left. The lock must be held exclusively.
@@ -146,7 +196,7 @@ impl Store {
 
     fn victims(&self, spared: &BTreeSet<PackId>, limits: Limits) -> Vec<PackId> {
         let catalog = self.catalog();
-        let mut bytes: u64 = catalog.packs.values().map(Pack::bytes).sum();
+        let mut bytes = catalog.bytes();
         let may_go =
             |(id, pack): &(&PackId, &Pack)| pack.state != State::Open && !spared.contains(id);
         let mut candidates: Vec<_> = catalog.packs.iter().filter(may_go).collect();

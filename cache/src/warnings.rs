@@ -11,6 +11,7 @@ pub(crate) enum Trouble {
     Damaged,
     Busy,
     Remote,
+    OverCap,
 }
 
 #[derive(Default)]

@@ -182,3 +182,49 @@ fn a_temporary_cache_works_and_shares_nothing() {
     assert_eq!(cache.take_warnings(), [""; 0]);
     assert!(!has(&Cache::temporary(), 0));
 }
+
+#[test]
+fn the_cap_holds_although_a_cook_uses_a_little_of_every_pack() {
+    const CAP: u64 = 60_000;
+    let dir = tempdir().unwrap();
+    let mut used = Vec::new();
+    for first in (0..200).step_by(10) {
+        let cache = capped(dir.path(), CAP);
+        let session = cache.begin();
+        (first..first + 10).for_each(|action| _ = put(&cache, action));
+        used.push(first);
+        assert!(used.iter().all(|&action| has(&cache, action)));
+        session.finish(&Vec::from_iter(used.iter().copied().map(key)));
+        assert!(maintenance::info(dir.path()).bytes <= CAP, "after {first}");
+        assert_eq!(cache.take_warnings(), [""; 0]);
+    }
+}
+
+#[test]
+fn a_cook_that_needs_more_than_the_cap_says_so() {
+    let dir = tempdir().unwrap();
+    let cache = capped(dir.path(), 1000);
+    cook(&cache, 0..20);
+    assert!(cache.take_warnings()[0].contains("`max_size`"));
+}
+
+#[test]
+fn a_lost_blob_that_came_back_in_another_pack_makes_its_actions_whole() {
+    let dir = tempdir().unwrap();
+    let store = |cache: &Cache, action| cache.put("map", key(action), &[], &[b"shared"]).blobs[0];
+    let cache = open(dir.path());
+    let session = cache.begin();
+    let [blob, _] = [0, 1].map(|action| store(&cache, action));
+    session.finish(&[key(0), key(1)]);
+    for file in files_under(&Folder::new(dir.path()).packs()) {
+        if file.extension().is_some_and(|end| end == "pack") {
+            fs::write(file, b"broken").unwrap();
+        }
+    }
+    let session = cache.begin();
+    assert_eq!(cache.read(&blob, &mut [0; 6]), Err(Damaged));
+    store(&cache, 0);
+    session.finish(&[key(0), key(1)]);
+    drop(cache);
+    assert!(open(dir.path()).get(&key(1)).is_some());
+}
