@@ -8,6 +8,9 @@ use crate::options::Settings;
 use crate::output::Written;
 use crate::{Failure, Options};
 
+/// The most findings that a cook hands on, and keeps in its receipt.
+const MAX_FINDINGS: usize = 5000;
+
 /// One cook's world, as loaded.
 pub(crate) struct Job {
     pub world: World,
@@ -71,5 +74,16 @@ fn tidy(mut diagnostics: Vec<Diagnostic>, origins: &Origins) -> Vec<Diagnostic> 
     }
     diagnostics.sort();
     diagnostics.dedup();
+    if let Some(first) = diagnostics.get(MAX_FINDINGS) {
+        let message = format!(
+            "{} more findings are not shown",
+            diagnostics.len() - MAX_FINDINGS
+        );
+        diagnostics[MAX_FINDINGS] = Diagnostic {
+            severity: first.severity,
+            ..Diagnostic::error(message).hint("mend those above first")
+        };
+        diagnostics.truncate(MAX_FINDINGS + 1);
+    }
     diagnostics
 }

@@ -87,7 +87,8 @@ impl Files for Sources {
     /// Leaves out what cooks write, or every cook would call for another.
     fn list(&self, dir: &Path) -> io::Result<Vec<DirEntry>> {
         let mut entries = self.system.list(&self.root.join(dir))?;
-        entries.retain(|entry| !output::is_ours(&entry.name));
+        let is_dist = |name: &OsString| name == "dist" && dir.as_os_str().is_empty();
+        entries.retain(|entry| !output::is_ours(&entry.name) && !is_dist(&entry.name));
         Ok(entries)
     }
 

@@ -62,6 +62,17 @@ impl Report {
         self.findings.push(finding);
     }
 
+    /// Notes [`Mention::unknown`], whose suggestion is made only if it will be shown.
+    pub fn unknown<'a>(
+        &mut self,
+        mention: &Mention,
+        kind: &str,
+        known: impl IntoIterator<Item = &'a String>,
+    ) {
+        let is_shown = !self.is_full();
+        self.add(mention.unknown(kind, known.into_iter().take_while(|_| is_shown)));
+    }
+
     /// Notes the error, if there is one.
     pub fn ok<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|error| self.add(error)).ok()

@@ -20,12 +20,12 @@ pub use view::PakView;
 
 pub(crate) const GAMEDATA: &str = "gamedata.json";
 
-/// Whether a cook may have made the file or folder of this name.
+/// Whether a cook may have made the file or folder of this name, wherever it is.
 pub(crate) fn is_ours(name: &OsStr) -> bool {
     name.to_str().is_some_and(|name| {
         name.starts_with(".vxcook")
             || name.ends_with(".vxpak")
-            || ["dist", GAMEDATA, crate::lock::FILE_NAME].contains(&name)
+            || [GAMEDATA, crate::lock::FILE_NAME].contains(&name)
     })
 }
 

@@ -44,7 +44,8 @@ impl Memory {
             for entry in fs::read_dir(demo_folder().join(&folder)).unwrap().flatten() {
                 let name = folder.join(entry.file_name());
                 match entry.path().is_dir() {
-                    _ if crate::output::is_ours(&entry.file_name()) => {}
+                    _ if name == Path::new("dist")
+                        || crate::output::is_ours(&entry.file_name()) => {}
                     true => folders.push(name),
                     false => _ = memory.write(name, fs::read(entry.path()).unwrap()),
                 }

@@ -211,3 +211,15 @@ fn after_any_edits_a_watcher_leaves_what_a_fresh_cook_leaves() {
     }
     assert!(cooked >= 30, "{cooked}");
 }
+
+#[test]
+fn only_the_projects_own_dist_folder_is_passed_over() {
+    let memory = small_demo();
+    memory.write("maps/dist/ZED.1x1.indoor.blk", [1]);
+    memory.cooker().cook().unwrap();
+    assert!(
+        memory
+            .text("dist/voxelmon/gamedata.json")
+            .contains("\"ZED\"")
+    );
+}

@@ -8,12 +8,17 @@ use vxcook_model::{Diagnostic, did_you_mean};
 use super::document;
 use super::value::{Entry, Kind, Position, Value, excerpt};
 
+/// How many errors are kept for one file, and how many warnings.
+const MAX_FINDINGS: usize = 100;
+
 /// Reads one file. An accessor that finds a fault notes it and gives `None` or nothing, so that
 /// reading goes on and every fault is reported at once.
 #[derive(Debug)]
 pub struct Reader {
     file: PathBuf,
     diagnostics: Vec<Diagnostic>,
+    /// How many errors and how many warnings there have been, kept or not.
+    counts: [usize; 2],
 }
 
 impl Reader {
@@ -22,6 +27,7 @@ impl Reader {
         Self {
             file: file.into(),
             diagnostics: Vec::new(),
+            counts: [0; 2],
         }
     }
 
@@ -44,17 +50,46 @@ impl Reader {
         }
     }
 
-    /// Everything noted, in the file's order.
+    /// Everything noted, in the file's order. Past 100 errors or 100 warnings, the rest are counted.
     pub fn finish(mut self) -> Vec<Diagnostic> {
         self.diagnostics.sort_by_key(|diagnostic| diagnostic.place);
         self.diagnostics.dedup();
+        let left_out = self.counts.map(|count| count.saturating_sub(MAX_FINDINGS));
+        let message = format!(
+            "{} more findings in this file are not shown",
+            left_out[0] + left_out[1]
+        );
+        match left_out {
+            [0, 0] => {}
+            [0, _] => self
+                .diagnostics
+                .push(Diagnostic::warning(message).in_file(self.file)),
+            _ => self
+                .diagnostics
+                .push(Diagnostic::error(message).in_file(self.file)),
+        }
         self.diagnostics
     }
 
     /// Notes a finding of the caller's own at a place in this file.
     pub fn report(&mut self, at: Position, diagnostic: Diagnostic) {
-        self.diagnostics
-            .push(diagnostic.in_file(&self.file).at(at.into()));
+        let count = &mut self.counts[usize::from(!diagnostic.is_error())];
+        *count += 1;
+        if *count <= MAX_FINDINGS {
+            (self.diagnostics).push(diagnostic.in_file(&self.file).at(at.into()));
+        }
+    }
+
+    /// Notes a finding about an unknown name. Its hint is costly, and made only if it is kept.
+    pub(crate) fn report_unknown(
+        &mut self,
+        at: Position,
+        finding: Diagnostic,
+        hint: impl FnOnce() -> String,
+    ) {
+        let is_kept = self.counts[usize::from(!finding.is_error())] < MAX_FINDINGS;
+        let hint = is_kept.then(hint);
+        self.report(at, Diagnostic { hint, ..finding });
     }
 
     /// Notes that `value` is not what was `wanted`, such as "a list".
@@ -96,7 +131,7 @@ impl Reader {
         if found.is_none() {
             let known: Vec<&str> = names.iter().map(|(name, _)| *name).collect();
             let error = Diagnostic::error(format!("unknown {what} `{}`", excerpt(text)));
-            self.report(value.at, error.hint(suggest(text, &known)));
+            self.report_unknown(value.at, error, || suggest(text, &known));
         }
         found.map(|&(_, meaning)| meaning)
     }
@@ -147,10 +182,8 @@ impl Reader {
     /// Warns that `entry` is ignored, and suggests which of `known` was meant.
     pub(crate) fn unknown_key(&mut self, entry: &Entry, known: &[&str]) {
         let message = format!("unknown key `{}` is ignored", excerpt(&entry.key));
-        self.report(
-            entry.at,
-            Diagnostic::warning(message).hint(suggest(&entry.key, known)),
-        );
+        let warning = Diagnostic::warning(message);
+        self.report_unknown(entry.at, warning, || suggest(&entry.key, known));
     }
 
     /// The value under a key that `table` must have.

@@ -106,7 +106,8 @@ fn name_species(art: &mut Art, game: &GameFile, report: &mut Report) {
             let key = key_of(named.as_ref().map_or(&species.id, |named| &named.name));
             match named {
                 Some(named) if !known.contains_key(&key) => {
-                    report.ok(Err(named.unknown(kind, known.keys())))
+                    report.unknown(named, kind, known.keys());
+                    None
                 }
                 Some(_) => Some(key),
                 None => old.or(known.contains_key(&key).then_some(key)),

@@ -217,14 +217,14 @@ fn check_encounters(draft: &Draft, file: &GameFile, report: &mut Report) {
     let species = &draft.world.art.species;
     for encounters in &file.encounters {
         if !draft.knows_map(&encounters.map.name) {
-            report.add(encounters.map.unknown("map", draft.world.maps.keys()));
+            report.unknown(&encounters.map, "map", draft.world.maps.keys());
         }
         for (named, _) in encounters
             .slots
             .iter()
             .filter(|(named, _)| !species.contains_key(&named.name))
         {
-            report.add(named.unknown("species", species.keys()));
+            report.unknown(named, "species", species.keys());
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use vxcook_model::Diagnostic;
 
 use crate::source::art::Role;
-use crate::{Files, files, names};
+use crate::{DirEntry, Files, files, names};
 
 const MAX_DEPTH: usize = 8;
 const MAX_ENTRIES: usize = 20_000;
@@ -44,10 +44,21 @@ impl Layout {
             files,
             errors,
             entries: 0,
-            layout: Self::default(),
+            has_given_up: false,
+            found: Vec::new(),
         };
-        scan.folder(dir, "", 0);
-        scan.layout
+        if scan.folder(&[dir], "").is_err() {
+            scan.errors.push(too_much(dir));
+        }
+        let mut layout = Self::default();
+        for (area, name, path) in scan.found {
+            if area.is_empty() && name == "profile.lua" && layout.profile.is_some() {
+                let error = Diagnostic::error("the project has both profile.json and profile.lua");
+                errors.push(error.in_file(&path).hint("keep one of them"));
+            }
+            layout.add(area, &name, path);
+        }
+        layout
     }
 
     /// `area` is the folder that gives files their meaning, in lower case.
@@ -128,62 +139,118 @@ fn is_litter(name: &str) -> bool {
         .any(|end| stem.ends_with(end))
 }
 
+/// Why something that looks like an input is taken for litter, if its owner may not know.
+fn mistaken_for_litter(name: &str) -> Option<String> {
+    let first = name
+        .chars()
+        .next()
+        .filter(|first| ['#', '~'].contains(first))?;
+    (!name.starts_with("~$")).then(|| {
+        format!("a name that starts with `{first}` is taken for an editor's own; rename it")
+    })
+}
+
+/// The folders nest too deep, or hold too much.
+struct TooMuch;
+
+fn too_much(folder: &Path) -> Diagnostic {
+    let message =
+        format!("a project's folders may nest {MAX_DEPTH} deep and hold {MAX_ENTRIES} entries");
+    (Diagnostic::error(message).in_file(folder)).hint("look for a link to a larger folder")
+}
+
 struct Scan<'a> {
     files: &'a dyn Files,
     errors: &'a mut Vec<Diagnostic>,
     entries: usize,
-    layout: Layout,
+    /// Whether a subfolder has been left out for being too much.
+    has_given_up: bool,
+    /// Each file with its area and its name in lower case.
+    found: Vec<(&'static str, String, PathBuf)>,
 }
 
 impl Scan<'_> {
-    fn folder(&mut self, dir: &Path, area: &'static str, depth: usize) {
-        if self.entries > MAX_ENTRIES {
-            return;
+    /// `trail` has the folders from the project's down to this one.
+    fn folder(&mut self, trail: &[&Path], area: &'static str) -> Result<(), TooMuch> {
+        let (&dir, above) = trail.split_last().expect("a trail ends somewhere");
+        let entries = self.files.list(dir).unwrap_or_else(|error| {
+            (self.errors).push(files::unreadable(dir, "the folder", &error));
+            Vec::new()
+        });
+        if above
+            .iter()
+            .any(|outer| self.leads_back(dir, &entries, outer))
+        {
+            let warning = Diagnostic::warning("the link leads back to a folder that holds it");
+            (self.errors).push(warning.in_file(dir).hint("it is not followed; remove it"));
+            return Ok(());
         }
-        let entries = match self.files.list(dir) {
-            Ok(entries) => entries,
-            Err(error) => {
-                return self
-                    .errors
-                    .push(files::unreadable(dir, "the folder", &error));
-            }
-        };
         self.entries += entries.len();
-        if self.entries > MAX_ENTRIES || depth > MAX_DEPTH {
-            self.entries = usize::MAX;
-            let message = format!(
-                "a project's folders may nest {MAX_DEPTH} deep and hold {MAX_ENTRIES} entries"
-            );
-            return self.errors.push(
-                Diagnostic::error(message)
-                    .in_file(dir)
-                    .hint("look for a link that leads back to its own folder"),
-            );
+        if self.entries > MAX_ENTRIES || above.len() > MAX_DEPTH {
+            return Err(TooMuch);
         }
         for entry in entries {
-            let name = entry.name.to_string_lossy().to_lowercase();
+            let (name, path) = (
+                entry.name.to_string_lossy().to_lowercase(),
+                dir.join(&entry.name),
+            );
             if is_litter(&name) {
-                continue;
-            }
-            let path = dir.join(&entry.name);
-            if !entry.is_dir {
-                if area.is_empty() && name == "profile.lua" && self.layout.profile.is_some() {
-                    let error =
-                        Diagnostic::error("the project has both profile.json and profile.lua");
-                    self.errors
-                        .push(error.in_file(&path).hint("keep one of them"));
-                }
+                self.check_litter(area, &name, &path, entry.is_dir);
+            } else if !entry.is_dir {
                 if let Some(hint) = proper_place(area, &name) {
                     let warning = Diagnostic::warning("the file is not cooked");
                     self.errors.push(warning.in_file(&path).hint(hint));
                 }
-                self.layout.add(area, &name, path);
+                self.found.push((area, name, path));
             } else if let Some(area) = subarea(area, &name) {
-                self.folder(&path, area, depth + 1);
+                self.subfolder(&[trail, &[&path]].concat(), area)?;
             } else if area.is_empty() {
                 self.check_misnamed(&path, &name);
             }
         }
+        Ok(())
+    }
+
+    /// The first folder within an area that is too much is left out whole, so that the errors of
+    /// whatever it holds do not bury that one.
+    fn subfolder(&mut self, trail: &[&Path], area: &'static str) -> Result<(), TooMuch> {
+        let (entries, found, errors) = (self.entries, self.found.len(), self.errors.len());
+        match (self.folder(trail, area), trail) {
+            (Err(TooMuch), [_, _, folder]) if !self.has_given_up => {
+                (self.entries, self.has_given_up) = (entries, true);
+                self.found.truncate(found);
+                self.errors.truncate(errors);
+                self.errors.push(too_much(folder));
+                Ok(())
+            }
+            (result, _) => result,
+        }
+    }
+
+    /// Whether `dir` is `outer` again. Then the way from one to the other can be taken without end.
+    fn leads_back(&self, dir: &Path, entries: &[DirEntry], outer: &Path) -> bool {
+        let way = dir.strip_prefix(outer).unwrap_or(dir);
+        let further = || (0..=MAX_DEPTH).fold(dir.to_owned(), |path, _| path.join(way));
+        (entries.iter()).any(|entry| entry.is_dir && way.starts_with(&entry.name))
+            && self.files.list(&further()).is_ok()
+    }
+
+    /// Warns of `#1 Road.tmj`, or of a folder `#old` with maps in it.
+    fn check_litter(&mut self, area: &str, name: &str, path: &Path, is_dir: bool) {
+        let Some(hint) = mistaken_for_litter(name).filter(|_| !area.is_empty()) else {
+            return;
+        };
+        let message = match is_dir {
+            true if self.holds_inputs(path, area) => "the folder is not cooked",
+            false if is_input(area, name) => "the file is not cooked",
+            _ => return,
+        };
+        (self.errors).push(Diagnostic::warning(message).in_file(path).hint(hint));
+    }
+
+    fn holds_inputs(&self, folder: &Path, area: &str) -> bool {
+        let entries = self.files.list(folder).unwrap_or_default();
+        (entries.iter()).any(|entry| is_input(area, &entry.name.to_string_lossy().to_lowercase()))
     }
 
     /// Warns of `map/` or `sounds/`, if it holds what belongs in `maps/` or `sound/`.
@@ -192,9 +259,7 @@ impl Scan<'_> {
         let Some(top) = TOP.into_iter().find(is_meant) else {
             return;
         };
-        let entries = self.files.list(folder).unwrap_or_default();
-        if (entries.iter()).any(|entry| is_input(top, &entry.name.to_string_lossy().to_lowercase()))
-        {
+        if self.holds_inputs(folder, top) {
             let warning = Diagnostic::warning("the folder is not cooked").in_file(folder);
             self.errors
                 .push(warning.hint(format!("move its files into {top}/")));

@@ -12,6 +12,7 @@ use super::game::{Edits, Hop};
 use super::layout::Layout;
 use super::parse::Read;
 use crate::names;
+use crate::report::MAX_SUGGESTIONS;
 use crate::source::blockset::Blockset;
 use crate::source::map::unusable_id;
 use crate::source::sheet::{Mark, Sheet, Traits};
@@ -199,7 +200,9 @@ fn build(draft: &mut Draft, id: &str, parts: &TilesetFiles<'_>, edits: &mut Edit
 
 /// Why these files cannot make a new tileset.
 fn incomplete(draft: &Draft, id: &str, parts: &TilesetFiles<'_>) -> Option<Diagnostic> {
-    let slip = did_you_mean(id, draft.world.tilesets.keys().map(String::as_str));
+    let may_suggest = draft.diagnostics.len() < MAX_SUGGESTIONS;
+    let known = draft.world.tilesets.keys().take_while(|_| may_suggest);
+    let slip = did_you_mean(id, known.map(String::as_str));
     let (finding, remedy) = match (parts.sheet, parts.blockset) {
         (Some(_), Some(_)) => return (!names::is_plain(id)).then(|| unusable_id(id)),
         (Some(_), None) => (

@@ -61,16 +61,15 @@ impl Profile {
         known: impl IntoIterator<Item = &'a str>,
     ) -> Vec<Diagnostic> {
         let known: Vec<&str> = known.into_iter().collect();
-        (self.tilesets.iter())
-            .filter(|(id, _)| !known.contains(&id.as_str()))
-            .map(|(id, (at, _))| {
-                let hint = did_you_mean(id, known.iter().copied());
-                Diagnostic::warning(format!("there is no tileset `{}`", excerpt(id)))
-                    .in_file(&self.file)
-                    .at((*at).into())
-                    .hint(hint.unwrap_or_else(|| "remove its entry".into()))
-            })
-            .collect()
+        let mut reader = Reader::new(&self.file);
+        for (id, (at, _)) in (self.tilesets.iter()).filter(|(id, _)| !known.contains(&id.as_str()))
+        {
+            let warning = Diagnostic::warning(format!("there is no tileset `{}`", excerpt(id)));
+            reader.report_unknown(*at, warning, || {
+                did_you_mean(id, known.iter().copied()).unwrap_or_else(|| "remove its entry".into())
+            });
+        }
+        reader.finish()
     }
 
     fn read_root(&mut self, reader: &mut Reader, root: &Value) {

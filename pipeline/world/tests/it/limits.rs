@@ -79,7 +79,7 @@ fn nesting_is_bounded() {
     refused("maps/A.tmx", entities, "not valid XML");
     let project = Project::cartridge();
     project.write(&format!("maps/{}A.blk", "a/".repeat(9)), []);
-    project.assert_finds(&["error maps/a/…may nest 8 deep"]);
+    project.assert_finds(&["error maps/a: …may nest 8 deep"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Loads projects from real folders, as a cook does.
 
+mod bounds;
 mod diagnostics;
 mod eject;
 mod fixture;
