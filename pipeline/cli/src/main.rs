@@ -10,6 +10,7 @@ mod companion;
 mod context;
 mod humanize;
 mod logging;
+mod outputs;
 mod pak_file;
 mod progress;
 mod report;
@@ -18,7 +19,7 @@ mod survey;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 use crate::context::Context;
 
@@ -33,9 +34,10 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let report = cli.command.reporter();
-    let Err(error) = run(cli) else {
+    let Err(error) = run(cli, &matches) else {
         return ExitCode::SUCCESS;
     };
     if !error.is::<report::Reported>() {
@@ -48,7 +50,9 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(cli: Cli) -> anyhow::Result<()> {
+fn run(cli: Cli, matches: &ArgMatches) -> anyhow::Result<()> {
+    outputs::guard(&cli.context, matches)?;
     let _logging = logging::start(cli.context.verbose, cli.command.timings())?;
-    cli.command.run(&cli.context)
+    cli.command.run(&cli.context)?;
+    stdout::finish()
 }

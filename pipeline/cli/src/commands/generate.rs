@@ -278,9 +278,9 @@ fn build(registry: &Registry, args: &Build) -> anyhow::Result<()> {
                 wrong_usage("--seeds and --tile are for a .png sheet; a .vox holds one model");
             }
             let (entity, mut bytes) = (request.build()?, Vec::new());
-            let written = write_vox(&entity, &mut bytes).and_then(|()| make_folder());
+            let written = write_vox(&entity, &mut bytes);
             written
-                .and_then(|()| std::fs::write(out, bytes))
+                .and_then(|()| vxcook_output::replace(out, &bytes).map(drop))
                 .with_context(|| cannot("write", out))?;
             let [width, height, depth] = entity.size;
             format!(
@@ -344,7 +344,8 @@ fn check(registry: &Registry, args: &Check) -> anyhow::Result<()> {
     let mut reports = reports.collect::<Result<Vec<_>, _>>()?;
     if let Some(file) = args.digests.as_ref().filter(|_| args.record) {
         reports.iter_mut().for_each(|report| records.record(report));
-        std::fs::write(file, records.to_string()).with_context(|| cannot("write", file))?;
+        vxcook_output::replace(file, records.to_string().as_bytes())
+            .with_context(|| cannot("write", file))?;
     }
     let mut errors = Vec::new();
     table(reports.iter().map(|report| {

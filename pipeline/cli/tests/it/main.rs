@@ -13,6 +13,7 @@ mod geometry;
 mod goldens;
 mod incremental;
 mod mid_cook;
+mod outputs;
 mod playing;
 mod project;
 mod props;

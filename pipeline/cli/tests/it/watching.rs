@@ -64,7 +64,7 @@ impl<'a> Watcher<'a> {
     }
 
     #[track_caller]
-    fn until_failure(&self) -> Cooked {
+    pub fn until_failure(&self) -> Cooked {
         std::iter::repeat_with(|| self.next())
             .find(Cooked::failed)
             .unwrap()
