@@ -243,7 +243,8 @@ impl Camera {
     pub(crate) fn horizon_row(&self) -> i32 {
         let (sin, cos) = self.lean();
         let above_middle = self.focal_lengths[1] * cos / sin.max(f32::EPSILON);
-        (((0.5 - above_middle * 0.5) * SCREEN_HEIGHT as f32) as i32).clamp(0, SCREEN_HEIGHT)
+        // Clamped first, since a PSP traps on a cast that is out of range.
+        ((0.5 - above_middle * 0.5).clamp(0.0, 1.0) * SCREEN_HEIGHT as f32) as i32
     }
 }
 

@@ -18,6 +18,7 @@ pub mod launch;
 pub mod playtest;
 pub mod synth;
 
+mod bundle;
 mod camera;
 #[cfg(feature = "playtest")]
 mod compat;
@@ -32,6 +33,8 @@ mod tape;
 
 pub use vxcook_spec::pak::{Error, Source, SourceError};
 
+#[doc(hidden)]
+pub use self::bundle::{Bundle, checksum};
 pub use self::camera::Camera;
 #[cfg(feature = "playtest")]
 pub use self::compat::guest;

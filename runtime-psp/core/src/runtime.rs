@@ -55,7 +55,7 @@ impl<S: Source> Runtime<S> {
         let mut scene = Scene::default();
         scene
             .synth()
-            .set_programs(directory.audio_programs().read(&mut source)?);
+            .set_programs(directory.read_span(directory.audio_programs(), &mut source)?);
         let stream = Stream::new(
             arena_bytes,
             Detail::new(scene.quality(), directory.meta().flags),
@@ -83,10 +83,20 @@ impl<S: Source> Runtime<S> {
         directory: Directory<'static>,
         mut source: S,
     ) -> Result<(), Error> {
-        let programs = directory.audio_programs().read(&mut source)?;
+        let programs = directory.read_span(directory.audio_programs(), &mut source)?;
         self.source = source;
         self.adopt(directory, programs);
         Ok(())
+    }
+
+    /// Empties the arena and gives it a new size. The old memory is freed before the new is taken.
+    #[doc(hidden)]
+    pub fn resize_arena(&mut self, bytes: usize) {
+        let detail = Detail::new(self.scene.quality(), self.directory.meta().flags);
+        let counts = (self.stream.reads, self.stream.bytes_read);
+        self.stream = Stream::new(0, detail);
+        self.stream = Stream::new(bytes, detail);
+        (self.stream.reads, self.stream.bytes_read) = counts;
     }
 
     /// The pak's tables.
@@ -151,7 +161,10 @@ impl<S: Source> Runtime<S> {
 
     /// Copies out the part of the pak that `locate` picks, such as its GAME section.
     pub fn read(&mut self, locate: impl Fn(&Directory<'_>) -> Span) -> Result<Vec<u8>, Error> {
-        self.retrying(|this| locate(&this.directory).read(&mut this.source))
+        self.retrying(|this| {
+            this.directory
+                .read_span(locate(&this.directory), &mut this.source)
+        })
     }
 
     /// Fills `out` with left and right samples in turn. How calls are split changes nothing.
@@ -228,7 +241,7 @@ impl<S: Source> Runtime<S> {
         self.source.reopen()?;
         let directory = Directory::read(&mut self.source)?;
         if directory != self.directory {
-            let programs = directory.audio_programs().read(&mut self.source)?;
+            let programs = directory.read_span(directory.audio_programs(), &mut self.source)?;
             self.adopt(directory, programs);
         }
         self.unverified = false;
@@ -251,5 +264,9 @@ impl<S: Source> Surface for Runtime<S> {
 
     fn expect_maps(&mut self, maps: &[u32]) {
         self.expected = maps.iter().copied().take(MAX_EXPECTED_MAPS).collect();
+    }
+
+    fn pak(&mut self) -> Option<(&Directory<'static>, &mut dyn Source)> {
+        Some((&self.directory, &mut self.source))
     }
 }

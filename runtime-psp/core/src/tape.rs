@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::RangeInclusive;
 
+use vxcook_spec::pak::{Directory, Source};
 use vxcook_spec::{Op, TICK_HZ, camera};
 
 use crate::{Guest, Order, Surface, TimeOfDay};
@@ -191,6 +192,10 @@ impl<S: Surface + ?Sized> Surface for Forward<'_, S> {
 
     fn expect_maps(&mut self, maps: &[u32]) {
         self.0.expect_maps(maps);
+    }
+
+    fn pak(&mut self) -> Option<(&Directory<'static>, &mut dyn Source)> {
+        self.0.pak()
     }
 }
 

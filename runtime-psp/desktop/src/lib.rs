@@ -17,6 +17,8 @@ pub use self::file::{ARENA_BYTES, FileSource, open};
 pub use self::hashes::Hashes;
 pub use self::picture::Picture;
 pub use self::raster::Renderer;
+#[doc(hidden)]
+pub use self::replay::Recorder;
 pub use self::replay::{Audience, RecordError, record, replay};
 pub use self::trace::{LineError, Step, Trace};
 pub use self::wav::WavFile;

@@ -1,6 +1,9 @@
 //! Plays a tape into a trace, and a trace into frames and sound.
 
+use std::mem::take;
+
 use vxcook_core::{Cue, Error, Guest, Runtime, Source, Surface, Tape, TapeError};
+use vxcook_spec::pak::Directory;
 use vxcook_spec::{Op, TICK_HZ};
 
 use crate::{Picture, Renderer, Step, Trace};
@@ -66,29 +69,70 @@ pub enum RecordError {
 }
 
 /// Has a guest play a tape, and writes down its buttons, ops and marks.
-pub fn record(mut tape: Tape, mut guest: impl Guest) -> Result<Trace, RecordError> {
-    let mut trace = Trace::default();
-    loop {
-        // A tick's buttons come before its ops in a trace, but are known only after them.
-        let mut ops = Ops::default();
-        match tape.advance(&mut guest, &mut ops)? {
-            Cue::Tick(buttons) => trace.tick(buttons.into(), ops.0),
-            Cue::Mark(name) => trace.mark(name),
-            Cue::End => return Ok(trace),
+pub fn record(tape: Tape, mut guest: impl Guest) -> Result<Trace, RecordError> {
+    Recorder::default().tape(tape, &mut guest)
+}
+
+/// Writes down what a guest does.
+#[doc(hidden)]
+#[derive(Default)]
+pub struct Recorder<'a> {
+    ops: Vec<Step>,
+    /// It is given no op, and only lends its pak.
+    runtime: Option<&'a mut dyn Surface>,
+}
+
+impl<'a> Recorder<'a> {
+    /// For a guest that reads the runtime's pak.
+    pub fn over(runtime: &'a mut dyn Surface) -> Self {
+        Self {
+            ops: Vec::new(),
+            runtime: Some(runtime),
         }
-        .map_err(RecordError::Limit)?;
+    }
+
+    /// Has the guest play a tape.
+    pub fn tape(mut self, mut tape: Tape, guest: &mut dyn Guest) -> Result<Trace, RecordError> {
+        let mut trace = Trace::default();
+        loop {
+            // A tick's buttons come before its ops in a trace, but are known only after them.
+            match tape.advance(guest, &mut self)? {
+                Cue::Tick(buttons) => trace.tick(buttons.into(), take(&mut self.ops)),
+                Cue::Mark(name) => trace.mark(name),
+                Cue::End => return Ok(trace),
+            }
+            .map_err(RecordError::Limit)?;
+        }
+    }
+
+    /// Has the guest play the buttons of a trace, whose marks are kept and whose ops are not.
+    pub fn buttons(mut self, given: &Trace, guest: &mut dyn Guest) -> Result<Trace, RecordError> {
+        let mut trace = Trace::default();
+        for step in given.steps() {
+            match step {
+                &Step::Tick { buttons } => {
+                    guest.tick(buttons as u8, &mut self);
+                    trace.tick(buttons, take(&mut self.ops))
+                }
+                Step::Mark(name) => trace.mark(name),
+                Step::Op { .. } => Ok(()),
+            }
+            .map_err(RecordError::Limit)?;
+        }
+        Ok(trace)
     }
 }
 
-#[derive(Default)]
-struct Ops(Vec<Step>);
-
-impl Surface for Ops {
+impl Surface for Recorder<'_> {
     fn op(&mut self, op: Op<'_>) {
-        self.0.push(op.encode(|code, numbers, text| Step::Op {
+        self.ops.push(op.encode(|code, numbers, text| Step::Op {
             code,
             numbers: numbers.into(),
             text: text.map(String::from),
         }));
+    }
+
+    fn pak(&mut self) -> Option<(&Directory<'static>, &mut dyn Source)> {
+        self.runtime.as_mut()?.pak()
     }
 }

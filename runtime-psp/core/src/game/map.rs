@@ -26,7 +26,7 @@ pub(crate) enum Direction {
 
 impl Direction {
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
-    const NAMES: [&str; 4] = ["up", "down", "left", "right"];
+    pub const NAMES: [&str; 4] = ["up", "down", "left", "right"];
 
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL
@@ -107,6 +107,10 @@ pub(crate) struct Warp {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Object {
+    /// What a script calls it.
+    pub name: String,
+    /// Whether only a script brings it on.
+    hidden: bool,
     pub cell: Cell,
     pub sprite: String,
     pub walks: bool,
@@ -160,9 +164,12 @@ fn sign(json: Json<'_>) -> Option<(Cell, String)> {
 }
 
 fn object(json: Json<'_>) -> Option<Object> {
-    let [x, y, sprite, movement, range, text, hidden] =
-        json.fields(["x", "y", "sprite", "movement", "range", "text", "hidden"]);
-    (hidden.flag() != Some(true)).then_some(Object {
+    let [name, x, y, sprite, movement, range, text, hidden] = json.fields([
+        "name", "x", "y", "sprite", "movement", "range", "text", "hidden",
+    ]);
+    Some(Object {
+        name: name.string(),
+        hidden: hidden.flag() == Some(true),
         cell: cell(x, y)?,
         sprite: sprite.string(),
         walks: movement.string() == "WALK",
@@ -230,7 +237,7 @@ impl Game {
                 .map(connection),
             warps: events(warps, warp),
             signs: events(signs, sign),
-            objects: events(objects, object),
+            objects: events(objects, |it| object(it).filter(|it| !it.hidden)),
             stamps: self.assets.stamps.get(&(number as u32))?.clone(),
             cleared: Vec::new(),
             solid: solid.collect(),
@@ -266,6 +273,11 @@ impl Game {
             .into_iter()
             .chain(neighbours.take(Direction::ALL.len()));
         all.map(|(number, _)| number as u32).collect()
+    }
+
+    /// A map's characters, the hidden ones too, without parsing the rest.
+    pub(crate) fn objects(&self, name: &str) -> Vec<Object> {
+        events(self.maps.get(name).get("objects"), object)
     }
 
     /// A map's warps, without parsing the rest.

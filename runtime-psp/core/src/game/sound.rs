@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use vxcook_spec::Op;
 
 use super::json::{Json, Table};
+use crate::bundle::checksum;
 use crate::synth::PITCH_NOISE;
 
 /// A pak's sounds. A pak without a readable manifest is silent.
@@ -52,11 +53,10 @@ impl Effect {
 impl Sounds {
     pub fn new(manifest: &[u8], programs: &[u8]) -> Self {
         let manifest = Table::new(Json::document(manifest).unwrap_or_default());
-        let fnv = |hash: u32, &byte: &u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
         Self {
             banks: manifest.get("bankOrder").numbers(),
             manifest,
-            checksum: programs.iter().fold(0x811c_9dc5, fnv),
+            checksum: checksum(programs),
         }
     }
 
@@ -106,7 +106,12 @@ impl Sounds {
     }
 
     pub fn effect(&self, effect: Effect) -> Option<Op<'static>> {
-        let headers = self.manifest.get("sfx").fields(effect.names());
+        self.named_effect(effect.names())
+    }
+
+    /// The first of these that the pak has.
+    pub fn named_effect<const N: usize>(&self, names: [&str; N]) -> Option<Op<'static>> {
+        let headers = self.manifest.get("sfx").fields(names);
         let Program {
             bank,
             address,

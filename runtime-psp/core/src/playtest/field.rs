@@ -43,6 +43,9 @@ pub(super) enum Event {
     Sound(Effect),
     Notice(String),
     Speech(String),
+    /// The player has addressed this character, who has no text.
+    Silence(usize),
+    Menu,
     Warp(Warp),
 }
 
@@ -226,8 +229,11 @@ impl Field {
 
         if let Some(index) = self.people.at(ahead).or_else(|| self.people.at(across?)) {
             let person = &mut self.people.all[index];
-            if person.walker.is_moving() || person.object.text.is_empty() {
+            if person.walker.is_moving() {
                 return None;
+            }
+            if person.object.text.is_empty() {
+                return Some(Event::Silence(index));
             }
             person.walker.facing = facing.opposite();
             self.people.speaker = Some(index);

@@ -4,6 +4,7 @@
 //! its ticks and one seeded source of chance, so the same buttons give the same ops everywhere.
 
 mod battle;
+mod director;
 mod field;
 mod menu;
 mod overlay;
@@ -26,8 +27,12 @@ use vxcook_spec::{Op, button, camera};
 use crate::game::{Effect, Error, Game};
 use crate::{Guest, Order, Surface, TimeOfDay};
 use battle::Battle;
+#[doc(hidden)]
+pub use director::{Director, Happening, Place};
 use field::{Event, Field};
 use menu::{Choice, Menu};
+#[doc(hidden)]
+pub use overlay::Banner;
 use overlay::Overlay;
 use send::Sent;
 use textbox::TextBox;
@@ -44,6 +49,8 @@ pub struct Playtest {
     held: u8,
     /// Buttons pressed during a step, which act when it lands.
     waiting: u8,
+    /// The choice that closed the last text.
+    answer: usize,
     /// One-off ops, sent with the next tick's.
     outbox: Vec<Op<'static>>,
     overlay: Overlay,
@@ -60,7 +67,7 @@ enum Mode {
 }
 
 /// The buttons of one tick.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Pad {
     held: u8,
     pressed: u8,
@@ -94,6 +101,7 @@ impl Playtest {
             time: TimeOfDay::default(),
             held: 0,
             waiting: 0,
+            answer: 0,
             overlay: Overlay::default(),
             sent: Sent::default(),
         })
@@ -101,13 +109,22 @@ impl Playtest {
 
     /// Plays one sixtieth of a second with these [`button`]s held, and sends what changed.
     pub fn tick(&mut self, buttons: u8, surface: &mut (impl Surface + ?Sized)) {
+        self.advance(buttons, |this, pad| match this.walk(pad) {
+            Some(event) => this.react(event),
+            None => Mode::Walking,
+        });
+        self.present(surface);
+    }
+
+    /// Plays a tick, with `walk` if nothing is open.
+    fn advance(&mut self, buttons: u8, walk: impl FnOnce(&mut Self, Pad) -> Mode) {
         let pad = Pad {
             held: buttons,
             pressed: buttons & !self.held,
         };
         self.held = buttons;
         self.mode = match core::mem::replace(&mut self.mode, Mode::Walking) {
-            Mode::Walking => self.walk(pad),
+            Mode::Walking => walk(self, pad),
             Mode::Travelling(journey) => self.travel(journey),
             Mode::Reading(text) => self.read(text, pad),
             Mode::Menu(menu) => self.browse(menu, pad),
@@ -117,6 +134,9 @@ impl Playtest {
             },
         };
         self.overlay.tick();
+    }
+
+    fn present(&mut self, surface: &mut (impl Surface + ?Sized)) {
         self.send(&mut |op| surface.op(op));
         surface.expect_maps(self.prefetch());
     }
@@ -189,7 +209,7 @@ impl Playtest {
             .is_some()
     }
 
-    fn walk(&mut self, mut pad: Pad) -> Mode {
+    fn walk(&mut self, mut pad: Pad) -> Option<Event> {
         self.waiting |= pad.pressed & (button::A | button::START);
         if pad.presses(button::SELECT) {
             self.pitch = (self.pitch + 1) % camera::PITCH_DEGREES.len();
@@ -197,19 +217,26 @@ impl Playtest {
         if !self.field.player.is_moving() {
             pad.pressed |= core::mem::take(&mut self.waiting);
             if pad.presses(button::START) {
+                return Some(Event::Menu);
+            }
+        }
+        self.field.tick(&self.game, pad)
+    }
+
+    fn react(&mut self, event: Event) -> Mode {
+        match event {
+            Event::Silence(_) => {}
+            Event::Menu => {
                 self.play(Effect::Press);
                 return Mode::Menu(Menu::default());
             }
-        }
-        match self.field.tick(&self.game, pad) {
-            None => {}
-            Some(Event::Sound(effect)) => self.play(effect),
-            Some(Event::Notice(line)) => self.overlay.notify(line),
-            Some(Event::Speech(text)) => {
+            Event::Sound(effect) => self.play(effect),
+            Event::Notice(line) => self.overlay.notify(line),
+            Event::Speech(text) => {
                 self.play(Effect::Press);
                 return Mode::Reading(TextBox::new(&text, &self.game));
             }
-            Some(Event::Warp(warp)) => match Journey::through(&warp, &self.game, &self.field) {
+            Event::Warp(warp) => match Journey::through(&warp, &self.game, &self.field) {
                 Ok(journey) => {
                     self.play(if journey.leads_outdoors() {
                         Effect::DoorOut
@@ -237,6 +264,7 @@ impl Playtest {
             self.play(Effect::Press);
         }
         if text.is_closed() {
+            self.answer = text.chosen;
             self.field.people.end_conversation();
             return Mode::Walking;
         }

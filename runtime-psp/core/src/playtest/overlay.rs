@@ -5,10 +5,11 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use vxcook_spec::overlay::{ADVANCE, LINE_HEIGHT};
+use vxcook_spec::overlay::{ADVANCE, LINE_HEIGHT, MAX_ITEMS};
 use vxcook_spec::{Op, SCREEN_HEIGHT, SCREEN_WIDTH};
 
 use super::textbox::wrap;
+use crate::Surface;
 
 const NOTICE_TICKS: u32 = 150;
 const MARGIN: i32 = 6;
@@ -89,6 +90,47 @@ impl Overlay {
     }
 }
 
+/// A host's messages, kept on top of an overlay that a guest draws by itself.
+#[derive(Debug, Default)]
+pub struct Banner {
+    overlay: Overlay,
+    shown: Option<View>,
+}
+
+impl Banner {
+    /// Shows a message until it is replaced or `None`.
+    pub fn set_message(&mut self, message: Option<&str>) {
+        self.overlay.set_message(message);
+    }
+
+    /// Shows one line for a moment.
+    pub fn notify(&mut self, line: &str) {
+        self.overlay.notify(line.into());
+    }
+
+    /// Follows a guest's tick. `under` is its overlay, which that tick may have `changed`.
+    pub fn tick<'a>(
+        &mut self,
+        changed: bool,
+        under: impl Iterator<Item = Op<'a>>,
+        surface: &mut dyn Surface,
+    ) {
+        /// The longest message, its panel and a notice.
+        const OWN_ITEMS: usize = MESSAGE_LINES + 4;
+        self.overlay.tick();
+        let has_text = !self.overlay.message.is_empty() || self.overlay.notice.is_some();
+        let view = has_text.then(|| self.overlay.view(0, None, None));
+        if view != self.shown || changed && has_text {
+            surface.op(Op::UiOverlayClear);
+            let room = MAX_ITEMS - OWN_ITEMS * usize::from(has_text);
+            under.take(room).for_each(|op| surface.op(op));
+            view.iter()
+                .for_each(|it| it.send_items(&mut |op| surface.op(op)));
+            self.shown = view;
+        }
+    }
+}
+
 /// The nearest that the overlay's font has to a character that compilers' messages use.
 fn plain(char: char) -> char {
     match char {
@@ -101,6 +143,10 @@ fn plain(char: char) -> char {
 impl View {
     pub fn send(&self, send: &mut dyn FnMut(Op<'_>)) {
         send(Op::UiOverlayClear);
+        self.send_items(send);
+    }
+
+    fn send_items(&self, send: &mut dyn FnMut(Op<'_>)) {
         if self.darkness > 0 {
             send(rect(
                 [0, 0, SCREEN_WIDTH, SCREEN_HEIGHT],

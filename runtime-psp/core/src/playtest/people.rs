@@ -13,6 +13,10 @@ pub(super) struct People {
     pub all: Vec<Person>,
     /// Who the player is talking to.
     pub speaker: Option<usize>,
+    /// Whether a script has stopped all wandering.
+    pub hold_still: bool,
+    /// Until a script has heard that the map was entered.
+    pub is_new: bool,
     /// Seeded by the map alone, so that a tape replays alike however the map was reached.
     dice: u32,
 }
@@ -30,19 +34,25 @@ impl People {
         let mut people = Self {
             all: Vec::new(),
             speaker: None,
+            hold_still: false,
+            is_new: true,
             dice,
         };
         for object in &map.objects {
-            let facing = Direction::named(&object.range).unwrap_or(Direction::Down);
-            let walker = Walker::new(object.cell, facing, game.sheet(&object.sprite));
-            let pause = people.roll(PAUSE);
-            people.all.push(Person {
-                walker,
-                object: object.clone(),
-                pause,
-            });
+            people.add(game, object.clone());
         }
         people
+    }
+
+    pub fn add(&mut self, game: &Game, object: Object) {
+        let facing = Direction::named(&object.range).unwrap_or(Direction::Down);
+        let walker = Walker::new(object.cell, facing, game.sheet(&object.sprite));
+        let pause = self.roll(PAUSE);
+        self.all.push(Person {
+            walker,
+            object,
+            pause,
+        });
     }
 
     /// Leaves each character who has not been edited where they were in `earlier`.
@@ -70,7 +80,7 @@ impl People {
         for index in 0..self.all.len() {
             let person = &mut self.all[index];
             person.walker.advance();
-            if !person.object.walks || person.walker.is_moving() {
+            if self.hold_still || !person.object.walks || person.walker.is_moving() {
                 continue;
             }
             match person.pause.checked_sub(1) {

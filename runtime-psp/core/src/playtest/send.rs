@@ -27,6 +27,11 @@ pub(super) struct Sent {
 }
 
 impl Sent {
+    /// Has the next tick draw its text and overlay afresh.
+    pub fn forget_screen(&mut self) {
+        (self.text, self.overlay) = (None, None);
+    }
+
     /// Has the next tick send again whatever names a part of the pak.
     pub fn forget(&mut self, sound_changed: bool) {
         self.settings.clear();

@@ -11,10 +11,13 @@ use crate::game::Game;
 const TOP: i32 = 12;
 const ROWS: [i32; 2] = [TOP + 2, TOP + 4];
 const WIDTH: usize = ui::COLUMNS as usize - 2;
+const SPACE: i32 = 0x7f;
 const TICKS_PER_LETTER: u32 = 2;
 const BLINK_TICKS: u32 = 30;
 /// Longer texts are cut off.
 const MAX_CHARS: usize = 8192;
+/// As many as fit above the box.
+const MAX_CHOICES: usize = 5;
 /// The letters that a cartridge's font joins to an apostrophe, and their tiles.
 const LIGATURES: [(char, u16); 7] = [
     ('d', 0xbb),
@@ -32,6 +35,9 @@ pub(super) struct TextBox {
     line: usize,
     /// Ticks since the line began, hurried along while a button is held.
     clock: u32,
+    /// Offered once the last line is typed.
+    choices: Vec<Vec<char>>,
+    pub chosen: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +56,8 @@ pub(super) struct View {
     live_row: i32,
     revealed: i32,
     arrow: bool,
+    choices: Vec<Vec<char>>,
+    chosen: usize,
 }
 
 impl TextBox {
@@ -72,7 +80,20 @@ impl TextBox {
             lines,
             line: 0,
             clock: 0,
+            choices: Vec::new(),
+            chosen: 0,
         }
+    }
+
+    /// Ends the text in a question.
+    pub fn with_choices<'a>(mut self, choices: impl Iterator<Item = &'a str>, game: &Game) -> Self {
+        let cut = |choice| letters(choice, game).into_iter().take(WIDTH - 1).collect();
+        self.choices = choices.take(MAX_CHOICES).map(cut).collect();
+        self
+    }
+
+    fn is_asking(&self) -> bool {
+        !self.choices.is_empty() && self.line + 1 == self.lines.len() && self.is_typed()
     }
 
     pub fn is_closed(&self) -> bool {
@@ -89,6 +110,14 @@ impl TextBox {
                 1
             };
             return false;
+        }
+        if self.is_asking() {
+            let last = self.choices.len() - 1;
+            let lower = self.chosen + usize::from(pad.presses(button::DOWN));
+            self.chosen = match pad.presses(button::B) {
+                true => last,
+                false => (lower.saturating_sub(pad.presses(button::UP).into())).min(last),
+            };
         }
         let room_below = self
             .lines
@@ -119,49 +148,30 @@ impl TextBox {
             live: line.letters.iter().collect(),
             live_row: ROWS[line.row.min(1)],
             revealed: (self.clock.min(self.typing_ticks()) / TICKS_PER_LETTER) as i32,
-            arrow: waited > 1 && (waited / BLINK_TICKS).is_multiple_of(2),
+            arrow: waited > 1 && (waited / BLINK_TICKS).is_multiple_of(2) && !self.is_asking(),
+            choices: Vec::from_iter(self.choices.iter().filter(|_| self.is_asking()).cloned()),
+            chosen: self.chosen,
         }
     }
 }
 
 impl View {
     /// Sends what differs from the view on show.
-    pub fn send(&self, shown: Option<&Self>, game: &Game, send: &mut dyn FnMut(Op<'_>)) {
-        // A font that does not name its frame has it where the cartridge's does.
-        let tile = |character, usual| game.glyph(character).unwrap_or(usual);
-        let (space, edge) = (tile(' ', 0x7f), tile('─', 0x7a));
-        let (right, bottom) = (ui::COLUMNS - 1, ui::ROWS - 1);
-        let mut fill = |x, y, width, height, tile| {
-            send(Op::UiFill {
-                x,
-                y,
-                width,
-                height,
-                tile,
-            })
-        };
-        let height = ui::ROWS - TOP;
+    pub fn send(&self, mut shown: Option<&Self>, game: &Game, send: &mut dyn FnMut(Op<'_>)) {
+        let tile = |character, usual| glyph(game, character, usual);
+        let (space, right) = (tile(' ', SPACE), ui::COLUMNS - 1);
+        if (shown.take_if(|it| !it.choices.is_empty() && it.choices != self.choices)).is_some() {
+            send(Op::UiClear);
+        }
+        if shown.is_none_or(|it| (&it.choices, it.chosen) != (&self.choices, self.chosen)) {
+            self.send_choices(game, send);
+        }
         let new_line = shown.is_none_or(|shown| {
             (&shown.finished, &shown.live, shown.live_row)
                 != (&self.finished, &self.live, self.live_row)
         });
         if new_line {
-            fill(0, TOP, ui::COLUMNS, height, edge);
-            fill(0, TOP + 1, ui::COLUMNS, height - 2, tile('│', 0x7c));
-            fill(1, TOP + 1, ui::COLUMNS - 2, height - 2, space);
-            let corners = [
-                (0, TOP, '┌', 0x79),
-                (right, TOP, '┐', 0x7b),
-                (0, bottom, '└', 0x7d),
-                (right, bottom, '┘', 0x7e),
-            ];
-            for (x, y, corner, usual) in corners {
-                send(Op::UiTile {
-                    x,
-                    y,
-                    tile: tile(corner, usual),
-                });
-            }
+            frame([0, TOP, ui::COLUMNS, ui::ROWS - TOP], game, send);
             for (x, &letter) in (1..).zip(&self.finished) {
                 send(Op::UiTile {
                     x,
@@ -188,6 +198,59 @@ impl View {
                 tile,
             });
         }
+    }
+
+    /// A box of their own, above the text and to the right.
+    fn send_choices(&self, game: &Game, send: &mut dyn FnMut(Op<'_>)) {
+        let Some(longest) = self.choices.iter().map(Vec::len).max() else {
+            return;
+        };
+        let (width, height) = (longest as i32 + 3, 2 * self.choices.len() as i32 + 1);
+        let (left, top) = (ui::COLUMNS - width, TOP - height);
+        frame([left, top, width, height], game, send);
+        for (row, choice) in self.choices.iter().enumerate() {
+            let y = top + 1 + 2 * row as i32;
+            let cursor = match row == self.chosen {
+                true => glyph(game, '▶', 0xed),
+                false => glyph(game, ' ', SPACE),
+            };
+            let letters = choice.iter().map(|&letter| glyph(game, letter, SPACE));
+            for (x, tile) in (left + 1..).zip([cursor].into_iter().chain(letters)) {
+                send(Op::UiTile { x, y, tile });
+            }
+        }
+    }
+}
+
+/// A font that does not name its frame has it where the cartridge's does.
+fn glyph(game: &Game, character: char, usual: i32) -> i32 {
+    game.glyph(character).unwrap_or(usual)
+}
+
+/// Draws an empty box.
+fn frame([x, y, width, height]: [i32; 4], game: &Game, send: &mut dyn FnMut(Op<'_>)) {
+    for ([across, down], character, usual) in [
+        ([0, 0], '─', 0x7a),
+        ([0, 1], '│', 0x7c),
+        ([1, 1], ' ', SPACE),
+    ] {
+        send(Op::UiFill {
+            x: x + across,
+            y: y + down,
+            width: width - 2 * across,
+            height: height - 2 * down,
+            tile: glyph(game, character, usual),
+        });
+    }
+    let (right, bottom) = (x + width - 1, y + height - 1);
+    for (x, y, corner, usual) in [
+        (x, y, '┌', 0x79),
+        (right, y, '┐', 0x7b),
+        (x, bottom, '└', 0x7d),
+        (right, bottom, '┘', 0x7e),
+    ] {
+        let tile = glyph(game, corner, usual);
+        send(Op::UiTile { x, y, tile });
     }
 }
 

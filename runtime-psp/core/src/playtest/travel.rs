@@ -142,10 +142,14 @@ impl Journey {
                 (in_pak(name)?, *cell)
             }
         };
-        Ok(Self {
+        Ok(Self::to(map, cell))
+    }
+
+    pub fn to(map: PlayMap, cell: Cell) -> Self {
+        Self {
             destination: Some((Box::new(map), cell)),
             ticks: 0,
-        })
+        }
     }
 
     pub fn leads_outdoors(&self) -> bool {

@@ -1,4 +1,4 @@
-//! The preview window: the playtest guest with a keyboard and sound.
+//! The preview window: a guest with a keyboard and sound.
 
 #[cfg(target_os = "linux")]
 mod alsa;
@@ -12,7 +12,7 @@ use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use minifb::{ScaleMode, Window, WindowOptions};
-use vxcook_core::game;
+use vxcook_core::{Guest, game};
 use vxcook_spec::pak::Source;
 use vxcook_spec::{Quality, SCREEN_HEIGHT, SCREEN_WIDTH, TICK_HZ};
 
@@ -98,12 +98,23 @@ pub enum Error {
 pub fn run(
     options: &Options,
     updates: &Receiver<Update>,
+    report: impl FnMut(Report),
+) -> Result<(), Error> {
+    run_guest(options, updates, report, None)
+}
+
+/// Like [`run`], with this guest if there is one in place of the playtest.
+#[doc(hidden)]
+pub fn run_guest(
+    options: &Options,
+    updates: &Receiver<Update>,
     mut report: impl FnMut(Report),
+    guest: Option<Box<dyn Guest>>,
 ) -> Result<(), Error> {
     check_display()?;
     let mut session = loop {
         match updates.recv() {
-            Ok(Update::Pak(source)) => break Session::open(source, options)?,
+            Ok(Update::Pak(source)) => break Session::open(source, options, guest)?,
             Ok(Update::Error(_)) => {}
             Ok(Update::Close) | Err(_) => return Ok(()),
         }

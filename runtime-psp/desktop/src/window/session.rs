@@ -30,13 +30,23 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn open(mut source: Pak, options: &Options) -> Result<Self, game::Error> {
-        let mut guest = Playtest::new(Game::open(&mut source)?, options.map.as_deref())?;
+    pub fn open(
+        mut source: Pak,
+        options: &Options,
+        guest: Option<Box<dyn Guest>>,
+    ) -> Result<Self, game::Error> {
+        let mut guest = match guest {
+            Some(guest) => guest,
+            None => Box::new(Playtest::new(
+                Game::open(&mut source)?,
+                options.map.as_deref(),
+            )?),
+        };
         guest.notify("H shows the keys");
         let mut runtime = Runtime::open(source, ARENA_BYTES)?;
         runtime.set_quality(options.quality);
         Ok(Self {
-            guest: Box::new(guest),
+            guest,
             runtime,
             renderer: Renderer::default(),
             pixels: vec![0; WIDTH * HEIGHT],
