@@ -8,6 +8,7 @@ mod classes;
 mod commands;
 mod companion;
 mod context;
+mod guest;
 mod humanize;
 mod logging;
 mod outputs;

@@ -23,7 +23,7 @@ mod tiled;
 
 pub use files::{DirEntry, Disk, File, Files};
 pub use loader::{Loaded, Loader};
-pub use project::{CartridgePaths, Project, PspSettings, cartridge_paths, parse_size};
+pub use project::{CartridgePaths, GuestScript, Project, PspSettings, cartridge_paths, parse_size};
 pub use staged::Staged;
 
 /// The loader's salsa queries, for a database that has more on top of them.

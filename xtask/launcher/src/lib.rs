@@ -74,6 +74,10 @@ pub fn exit_code(command: &mut Command) -> io::Result<ExitCode> {
 fn features_for(args: &[OsString]) -> Vec<&'static str> {
     let features = [
         ("remote", has(args, "--remote-cache")),
+        (
+            "script",
+            ["play", "--play", "--guest"].iter().any(|it| has(args, it)),
+        ),
         ("serve", has(args, "--serve")),
     ];
     let needed = features.into_iter().filter(|(_, needed)| *needed);
@@ -117,6 +121,7 @@ mod tests {
             features_for(&args)
         };
         assert_eq!(features("cook --watch"), [""; 0]);
+        assert_eq!(features("cook --play"), ["script"]);
         assert_eq!(features("cook --remote-cache grpc://host"), ["remote"]);
         assert_eq!(features("cook --remote-cache=grpc://host"), ["remote"]);
     }

@@ -1,4 +1,4 @@
-//! The Rust for the op surface, and its table in the manual.
+//! The Rust and the TypeScript for the op surface, and its table in the manual.
 
 use std::fmt::Write;
 
@@ -90,6 +90,24 @@ fn braced(fields: &[String]) -> String {
         return String::new();
     }
     format!(" {{ {} }}", fields.join(", "))
+}
+
+/// The members of `voxel` in voxel.d.ts.
+pub fn typescript(spec: &Spec) -> anyhow::Result<String> {
+    let mut out = String::new();
+    for op in spec.ops() {
+        let numbers = op.numbers().iter().map(|name| format!("{name}: number"));
+        let text = op.has_text().then(|| "text: string".into());
+        let arguments = Vec::from_iter(numbers.chain(text)).join(", ");
+        let answer = match op.name.as_str() {
+            "gamedata" => "string",
+            "audiodata" | "stats" => "ArrayBuffer",
+            _ => "void",
+        };
+        let Op { name, doc, .. } = op;
+        writeln!(out, "  /** {doc} */\n  {name}({arguments}): {answer};")?;
+    }
+    Ok(out)
 }
 
 /// The reference table, in Markdown.

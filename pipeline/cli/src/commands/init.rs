@@ -17,6 +17,16 @@ const STARTER: Embedded = include!(concat!(env!("OUT_DIR"), "/starter.rs"));
 /// What the starter world takes from the demo.
 const BORROWED: [&str; 2] = ["font.png", "sprites/player.png"];
 
+/// What `--game` adds to the demo.
+const QUEST: [(&str, &str); 3] = [
+    ("game.js", include_str!("../../quest/game.js")),
+    ("jsconfig.json", include_str!("../../quest/jsconfig.json")),
+    (
+        "voxel.d.ts",
+        include_str!("../../../../runtime-psp/script/js/voxel.d.ts"),
+    ),
+];
+
 const GITIGNORE: &str = "/dist/\n/.vxcook/\n*.tiled-session\n*.gb\n*.gbc\n*.sgb\n";
 const GITATTRIBUTES: &str = "# vxcook.lock holds digests of exact bytes.\n* -text\n";
 
@@ -29,6 +39,9 @@ pub struct Args {
     /// Start with one small map in place of the demo world
     #[arg(long, conflicts_with = "CartridgeArgs")]
     empty: bool,
+    /// Add a short quest in JavaScript to the demo world
+    #[arg(long, conflicts_with_all = ["CartridgeArgs", "empty"])]
+    game: bool,
     #[command(flatten)]
     cartridge: Option<CartridgeArgs>,
 }
@@ -54,7 +67,7 @@ struct CartridgeArgs {
     /// The colour pack, or a gen1recomp checkout [default: VOXELMON_G1R, else Super Game Boy palettes]
     #[arg(long, value_name = "PATH")]
     colors: Option<PathBuf>,
-    /// An IPS or BPS patch to apply to the ROM; may be repeated
+    /// An IPS, BPS or UPS patch to apply to the ROM; may be repeated
     #[arg(long = "patch", value_name = "FILE")]
     patches: Vec<PathBuf>,
     /// The .sym file of a rebuilt ROM
@@ -100,6 +113,25 @@ pub fn run(_context: &Context, args: Args) -> anyhow::Result<()> {
                 staged.add(path, bytes);
             }
             "a world of one map".to_owned()
+        }
+        None if args.game => {
+            let name = dir.file_name().unwrap_or_default().to_string_lossy();
+            let guest = format!(
+                "\n[guest]\nscript = \"game.js\"\n# Saved games are filed under this name.\nsave = {}\n",
+                serde_json::to_string(&name.replace(char::is_control, " "))?
+            );
+            for &(path, bytes) in DEMO {
+                let more = if path == Project::FILE_NAME {
+                    &guest
+                } else {
+                    ""
+                };
+                staged.add(path, [bytes, more.as_bytes()].concat());
+            }
+            for (path, text) in QUEST {
+                staged.add(path, text);
+            }
+            "the demo world with a quest in game.js".to_owned()
         }
         None => {
             DEMO.iter()

@@ -4,11 +4,13 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 
 use anyhow::Context as _;
+use vxcook_core::Guest;
 use vxcook_desktop::FileSource;
 use vxcook_desktop::window::{self, Options, Report, Update};
 use vxcook_spec::Quality;
 
 use crate::arguments::quality_parser;
+use crate::guest::{GuestArgs, GuestFiles, Hosting};
 use crate::humanize::cannot;
 use crate::report::{printable, say};
 
@@ -38,9 +40,24 @@ pub struct View {
     /// Play without sound
     #[arg(long)]
     mute: bool,
+    #[command(flatten)]
+    pub guest: GuestArgs,
+    /// The file of a script's save [default: in your data folder]
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
 }
 
 impl View {
+    /// A script as the window's guest.
+    pub fn start(&self, files: &GuestFiles, map: Option<String>) -> anyhow::Result<Box<dyn Guest>> {
+        files.start(Hosting {
+            start: map,
+            save: self.save.clone(),
+            is_live: true,
+            ..Hosting::default()
+        })
+    }
+
     /// The options for a window that starts on `map`.
     pub fn options(&self, map: Option<String>) -> Options {
         Options {
@@ -55,6 +72,10 @@ impl View {
 /// Runs the command.
 pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
     window::check_display()?;
+    let script = match args.pak {
+        Some(_) => args.view.guest.given()?,
+        None => args.view.guest.find(context)?,
+    };
     let pak = args.pak.map_or_else(|| context.cooked_pak(), Ok)?;
     let source = FileSource::open(&pak).with_context(|| cannot("read", &pak))?;
     let (sender, updates) = mpsc::channel();
@@ -63,8 +84,14 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
         Report::Presented => say(format_args!("{}", window::KEYS)),
         Report::Warning(text) => warn(&text),
     };
-    window::run(&args.view.options(args.map), &updates, report)
-        .with_context(|| cannot("play", &pak))
+    let guest = script.map(|files| args.view.start(&files, args.map.clone()));
+    window::run_guest(
+        &args.view.options(args.map),
+        &updates,
+        report,
+        guest.transpose()?,
+    )
+    .with_context(|| cannot("play", &pak))
 }
 
 /// Shows a warning from the window on the terminal.

@@ -3,16 +3,18 @@
 use std::fs;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
 use anyhow::{Context as _, ensure};
-use vxcook_core::Source;
 use vxcook_core::game::Game;
-use vxcook_core::guest::{Guest, Tape};
-use vxcook_desktop::{Audience, Hashes, Picture, Trace, WavFile};
+use vxcook_core::playtest::Playtest;
+use vxcook_core::{Guest, Runtime, Source, Tape};
+use vxcook_desktop::{Audience, Hashes, Picture, Recorder, Trace, WavFile};
 use vxcook_spec::Quality;
 use vxcook_spec::audio::DEFAULT_RATE;
 
 use crate::arguments::quality_parser;
+use crate::guest::{GuestFiles, Hosting};
 use crate::humanize::{cannot, count};
 use crate::stdout::Stdout;
 
@@ -24,7 +26,13 @@ pub struct Args {
     /// The pak to play
     pak: PathBuf,
     #[command(flatten)]
-    script: Script,
+    input: Input,
+    /// Have this JavaScript file play the buttons of the trace or tape
+    #[arg(long, value_name = "FILE")]
+    guest: Option<PathBuf>,
+    /// The file of the script's save [default: it starts with none, and keeps none]
+    #[arg(long, value_name = "FILE", requires = "guest")]
+    save: Option<PathBuf>,
     /// The quality rung to draw at
     #[arg(long, default_value = "psp", value_parser = quality_parser())]
     quality: Quality,
@@ -51,11 +59,11 @@ pub struct Args {
 /// What to play.
 #[derive(Debug, clap::Args)]
 #[group(required = true, multiple = false)]
-struct Script {
+struct Input {
     /// A .vtrace of ops to apply
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
-    /// A .tape for the playtest guest to walk
+    /// A .tape for the guest to walk
     #[arg(long, value_name = "FILE")]
     tape: Option<PathBuf>,
 }
@@ -72,10 +80,20 @@ pub fn run(_context: &crate::Context, args: Args) -> anyhow::Result<()> {
     let mut runtime = vxcook_desktop::open(&args.pak).with_context(|| cannot("read", &args.pak))?;
     runtime.set_quality(args.quality);
     runtime.scene().synth().set_rate(args.rate);
-    let trace = args.script.read(runtime.source(), &args.pak)?;
     let recorded = args.hashes.as_deref().filter(|_| args.assert);
     let expected = recorded.map(read_hashes).transpose()?;
     prepare_outputs(&args)?;
+    let hosting = Hosting {
+        save: args.save.clone(),
+        ..Hosting::default()
+    };
+    let has_failed = hosting.has_failed.clone();
+    let guest = (args.guest.as_deref()).map(|path| GuestFiles::at(path)?.start(hosting));
+    let trace = args.input.read(&mut runtime, &args.pak, guest.transpose()?);
+    // A script's error has been shown, and is why its tape got stuck. Its frames show it too.
+    let has_failed = has_failed.load(Ordering::Relaxed);
+    ensure!(!has_failed || trace.is_ok(), crate::report::Reported);
+    let trace = trace?;
     if let Some(path) = &args.save_trace {
         fs::write(path, trace.to_string()).with_context(|| cannot("write", path))?;
     }
@@ -96,6 +114,7 @@ pub fn run(_context: &crate::Context, args: Args) -> anyhow::Result<()> {
     if let Some((file, path)) = wav {
         file.finish().with_context(|| cannot("write", path))?;
     }
+    ensure!(!has_failed, crate::report::Reported);
     match (&args.hashes, expected) {
         (Some(path), Some(expected)) => return compare(&hashes, &expected, path),
         (Some(path), None) => {
@@ -111,9 +130,14 @@ pub fn run(_context: &crate::Context, args: Args) -> anyhow::Result<()> {
     Ok(write!(Stdout, "{hashes}")?)
 }
 
-impl Script {
-    /// The trace, or the one that the tape makes in this pak's world.
-    fn read(&self, source: &mut impl Source, pak: &Path) -> anyhow::Result<Trace> {
+impl Input {
+    /// The trace, or the one that a guest makes of its buttons or of the tape.
+    fn read(
+        &self,
+        runtime: &mut Runtime<impl Source>,
+        pak: &Path,
+        guest: Option<Box<dyn Guest>>,
+    ) -> anyhow::Result<Trace> {
         let path = self.trace.as_ref().or(self.tape.as_ref());
         let path = path.context("give --trace or --tape")?;
         let text = read_text(path)?;
@@ -127,12 +151,22 @@ impl Script {
             _ => cannot("read", path),
         };
         if self.trace.is_some() {
-            return Trace::parse(&text).with_context(|| unreadable("tape"));
+            let trace = Trace::parse(&text).with_context(|| unreadable("tape"))?;
+            return match guest {
+                Some(mut guest) => Ok(Recorder::over(runtime).buttons(&trace, &mut *guest)?),
+                None => Ok(trace),
+            };
         }
         let tape = Tape::parse(&text).with_context(|| unreadable("trace"))?;
-        let guest = Game::open(source).and_then(|game| Guest::new(game, None));
-        let guest = guest.with_context(|| cannot("play", pak))?;
-        vxcook_desktop::record(tape, guest).with_context(|| cannot("play", path))
+        let mut guest = match guest {
+            Some(guest) => guest,
+            None => {
+                let game = Game::open(runtime.source());
+                let playtest = game.and_then(|game| Playtest::new(game, None));
+                Box::new(playtest.with_context(|| cannot("play", pak))?)
+            }
+        };
+        (Recorder::over(runtime).tape(tape, &mut *guest)).with_context(|| cannot("play", path))
     }
 }
 
@@ -175,16 +209,20 @@ fn compare(hashes: &Hashes, expected: &Hashes, path: &Path) -> anyhow::Result<()
 
 /// Makes the outputs' folders, and refuses an output that would replace an input.
 fn prepare_outputs(args: &Args) -> anyhow::Result<()> {
-    let scripts = [&args.script.trace, &args.script.tape]
+    let given = [&args.input.trace, &args.input.tape, &args.guest]
         .into_iter()
         .flatten();
     let (recorded, written) = match args.assert {
         true => (&args.hashes, &None),
         false => (&None, &args.hashes),
     };
-    let inputs = scripts.chain(recorded).chain([&args.pak]);
+    let inputs = given.chain(recorded).chain([&args.pak]);
     let inputs: Vec<_> = inputs.filter_map(|path| path.canonicalize().ok()).collect();
-    let files = || [written, &args.wav, &args.save_trace].into_iter().flatten();
+    let files = || {
+        [written, &args.wav, &args.save_trace, &args.save]
+            .into_iter()
+            .flatten()
+    };
     for file in files() {
         ensure!(
             !file.canonicalize().is_ok_and(|path| inputs.contains(&path)),

@@ -11,6 +11,8 @@ mod fuzzed;
 mod games;
 mod geometry;
 mod goldens;
+#[cfg(feature = "script")]
+mod guests;
 mod incremental;
 mod mid_cook;
 mod outputs;

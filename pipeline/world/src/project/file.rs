@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use vxcook_model::Diagnostic;
 
 use super::options::Project;
+use super::scripts;
 use crate::data::Kind;
 use crate::report::{Mention, Outcome, Report};
 use crate::settings::{self, Setting};
@@ -18,6 +19,9 @@ const FORMAT: i64 = 1;
 pub(crate) struct ProjectFile {
     pub project: Project,
     pub cartridge: Option<CartridgeTable>,
+    /// `script` and `save` under `[guest]`.
+    pub script: Option<PathBuf>,
+    pub save: Option<String>,
     pub profile: Choice,
     pub colors: Choice,
     pub start_map: Option<Mention>,
@@ -108,6 +112,7 @@ impl Reader<'_> {
             "cook",
             "cache",
             "psp",
+            "guest",
         ];
         let read: fn(&mut Self, &Setting) = match setting.key.as_str() {
             "format" => return,
@@ -124,6 +129,7 @@ impl Reader<'_> {
             "cook" => Self::cook,
             "cache" => Self::cache,
             "psp" => Self::psp,
+            "guest" => Self::guest,
             _ => return self.unknown(setting, KEYS),
         };
         for member in setting.table(self.report) {
@@ -226,6 +232,22 @@ impl Reader<'_> {
         }
     }
 
+    fn guest(&mut self, setting: &Setting) {
+        match setting.key.as_str() {
+            "script" => {
+                self.file.script = self.path(setting);
+                // Reading its files makes them inputs of the lock.
+                if let Some(script) = &self.file.script
+                    && let Err(error) = scripts::read(self.files, self.dir, script)
+                {
+                    self.report.add(error);
+                }
+            }
+            "save" => self.file.save = setting.text(self.report),
+            _ => self.unknown(setting, GUEST_KEYS),
+        }
+    }
+
     /// Reports an unknown key, or a known one under the wrong heading.
     fn unknown(&mut self, setting: &Setting, known: &[&str]) {
         let key = setting.key.as_str();
@@ -298,13 +320,15 @@ const START_KEYS: &[&str] = &["map", "cell", "player"];
 const COOK_KEYS: &[&str] = &["maps", "keep_hidden", "tree_boxes", "deny_warnings"];
 const CACHE_KEYS: &[&str] = &["max_size"];
 const PSP_KEYS: &[&str] = &["start_map", "title", "memory_budget", "triangle_budget"];
-const TABLES: [(&str, &[&str]); 6] = [
+const GUEST_KEYS: &[&str] = &["script", "save"];
+const TABLES: [(&str, &[&str]); 7] = [
     ("cartridge", CARTRIDGE_KEYS),
     ("world", WORLD_KEYS),
     ("start", START_KEYS),
     ("cook", COOK_KEYS),
     ("cache", CACHE_KEYS),
     ("psp", PSP_KEYS),
+    ("guest", GUEST_KEYS),
 ];
 
 /// Reads a number of bytes with an optional unit: `MB` is decimal, and `M` and `MiB` are binary.

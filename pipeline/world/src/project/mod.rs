@@ -1,11 +1,14 @@
 //! `vxcook.toml`.
 
 mod file;
+mod guest;
 mod options;
+mod scripts;
 mod sources;
 
 pub(crate) use file::ProjectFile;
 pub use file::parse_size;
+pub use guest::GuestScript;
 pub use options::{Project, PspSettings};
 pub(crate) use sources::Sources;
 pub use sources::{CartridgePaths, cartridge_paths};

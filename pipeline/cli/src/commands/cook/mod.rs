@@ -20,7 +20,7 @@ use outcome::Printer;
 
 /// The arguments of `vxcook cook`.
 #[derive(Debug, clap::Args)]
-#[command(group(clap::ArgGroup::new("window").args(["quality", "scale", "mute"]).multiple(true).requires("play")))]
+#[command(group(clap::ArgGroup::new("window").args(["quality", "scale", "mute", "guest", "save"]).multiple(true).requires("play")))]
 pub struct Args {
     /// Cook only these maps [default: all]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
@@ -95,7 +95,15 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
     progress::catch_interrupts();
 
     if let Some(map) = args.play {
-        return preview::run(cooker, changes, printer, &args.view.options(map));
+        let script = args.view.guest.find(context)?;
+        let guest = script.map(|files| args.view.start(&files, map.clone()));
+        return preview::run(
+            cooker,
+            changes,
+            printer,
+            &args.view.options(map),
+            guest.transpose()?,
+        );
     }
     if args.watch || args.poll.is_some() {
         vxcook_cook::watch(&mut cooker, changes, &progress, |outcome| {

@@ -10,6 +10,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
 use vxcook_cook::{Changes, Cooker, Failure, Observer, PakView, Phase};
+use vxcook_core::Guest;
 use vxcook_desktop::window::{self, Report, Update};
 use vxcook_model::{Diagnostic, Place};
 
@@ -29,6 +30,7 @@ pub fn run(
     changes: Changes,
     printer: Printer,
     options: &window::Options,
+    guest: Option<Box<dyn Guest>>,
 ) -> anyhow::Result<()> {
     window::check_display()?;
     let (sender, updates) = mpsc::channel();
@@ -50,10 +52,11 @@ pub fn run(
             });
         });
         let _stop = StopsWatcher(preview);
-        Ok(window::run(options, &updates, |report| match report {
+        let report = |report| match report {
             Report::Presented => preview.presented(),
             Report::Warning(text) => play::warn(&text),
-        })?)
+        };
+        Ok(window::run_guest(options, &updates, report, guest)?)
     })
 }
 

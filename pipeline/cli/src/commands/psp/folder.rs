@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context as _;
+use vxcook_core::Bundle;
 use vxcook_core::launch::Launch;
 use vxcook_output::Draft;
 
@@ -17,12 +18,12 @@ use crate::report::shown;
 
 const EBOOT: &str = "EBOOT.PBP";
 const NUMBERED: (&str, &str) = ("live-", ".vxpak");
-/// The game has its settings open for a moment at a time.
-const ANNOUNCE_ATTEMPTS: u32 = 20;
-const ANNOUNCE_PAUSE: Duration = Duration::from_millis(25);
+/// The game has its settings and its script open for a moment at a time.
+const REPLACE_ATTEMPTS: u32 = 20;
+const REPLACE_PAUSE: Duration = Duration::from_millis(25);
 
 /// The folder of an EBOOT, its pak and its settings.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Folder(PathBuf);
 
 impl Folder {
@@ -66,6 +67,16 @@ impl Folder {
         self.replace(EBOOT, |mut draft| draft.write_all(eboot))
     }
 
+    /// Puts the script in, or takes out that of an earlier game.
+    pub fn put_script(&self, bundle: Option<&Bundle>) -> anyhow::Result<()> {
+        let path = self.0.join(Bundle::FILE_NAME);
+        match bundle {
+            Some(bundle) => self.replace_in_use(Bundle::FILE_NAME, bundle.as_bytes()),
+            None if !path.exists() => Ok(()),
+            None => fs::remove_file(&path).with_context(|| cannot("remove", &shown(&path))),
+        }
+    }
+
     /// Copies a pak in under a name that no game is playing, and returns that name.
     pub fn add_pak(&self, pak: &Path) -> anyhow::Result<String> {
         let last = self.names().filter_map(|name| number_of(&name)).max();
@@ -77,25 +88,24 @@ impl Folder {
 
     /// Writes the settings, then removes the paks that they do not name, as far as it can.
     pub fn announce(&self, launch: &Launch) -> anyhow::Result<()> {
-        let write = || {
-            self.replace(Launch::FILE_NAME, |mut it| {
-                it.write_all(launch.to_string().as_bytes())
-            })
-        };
-        let mut attempts = 1;
-        while let Err(error) = write() {
-            if attempts == ANNOUNCE_ATTEMPTS {
-                return Err(error);
-            }
-            attempts += 1;
-            std::thread::sleep(ANNOUNCE_PAUSE);
-        }
+        self.replace_in_use(Launch::FILE_NAME, launch.to_string().as_bytes())?;
         for name in self.names().filter(|name| *name != launch.pak) {
             if name == Launch::DEFAULT_PAK || number_of(&name).is_some() {
                 _ = fs::remove_file(self.0.join(name));
             }
         }
         Ok(())
+    }
+
+    fn replace_in_use(&self, name: &str, bytes: &[u8]) -> anyhow::Result<()> {
+        let write = || self.replace(name, |mut draft| draft.write_all(bytes));
+        for _ in 1..REPLACE_ATTEMPTS {
+            if write().is_ok() {
+                return Ok(());
+            }
+            std::thread::sleep(REPLACE_PAUSE);
+        }
+        write()
     }
 
     fn names(&self) -> impl Iterator<Item = String> {

@@ -10,13 +10,15 @@ use std::time::Duration;
 
 use anyhow::Context as _;
 use vxcook_cook::{Changes, Cooker};
+use vxcook_core::Bundle;
 use vxcook_core::game::Game;
-use vxcook_core::guest::Guest;
+use vxcook_core::playtest::Playtest;
 use vxcook_desktop::FileSource;
 use vxcook_world::Project;
 
 use super::cook::outcome::Printer;
 use crate::Context;
+use crate::guest::{GuestArgs, GuestFiles};
 use crate::humanize::cannot;
 use crate::progress::{self, Progress};
 use crate::report::{say, shown};
@@ -54,10 +56,12 @@ pub struct Args {
     /// Stage this pak instead of the project's
     #[arg(long, value_name = "FILE")]
     pak: Option<PathBuf>,
+    #[command(flatten)]
+    guest: GuestArgs,
     /// The memory stick, or any folder, to put PSP/GAME/VOXELMON in [default: dist]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// The PSP program [default: EBOOT.PBP beside vxcook]
+    /// The PSP program [default: EBOOT.PBP beside vxcook, or EBOOT-JS.PBP for a script]
     #[arg(long, value_name = "FILE", env = "VXCOOK_EBOOT")]
     eboot: Option<PathBuf>,
     /// The PPSSPP program for --run [default: the one on PATH]
@@ -68,6 +72,7 @@ pub struct Args {
 /// Where the game goes, and how it starts.
 struct Plan {
     eboot: Vec<u8>,
+    script: Option<GuestFiles>,
     start: Option<String>,
     /// From `[psp]`. Unlike `start`, it may be among the maps that are not cooked.
     usual_start: Option<String>,
@@ -105,6 +110,7 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
     let start = plan.start_in(&pak)?;
     plan.stage_stick(&pak, start.clone())?;
     if let Some((emulator, folder)) = &plan.emulator {
+        plan.put_script(folder)?;
         folder.stage(&plan.eboot, &pak, start)?;
         emulator.check(emulator.open(&folder.eboot())?.wait()?)?;
     }
@@ -134,13 +140,18 @@ impl Args {
         let project = context.project_dir().ok().filter(|_| self.pak.is_none());
         let project = project.and_then(|dir| Project::read(&dir));
         let Project { name, psp, .. } = project.unwrap_or_default();
-        let mut eboot = programs::read_eboot(self.eboot.as_deref())?;
+        let script = match self.pak {
+            Some(_) => self.guest.given()?,
+            None => self.guest.find(context)?,
+        };
+        let mut eboot = programs::read_eboot(self.eboot.as_deref(), script.is_some())?;
         let name = psp.title.unwrap_or(name);
         if !name.trim().is_empty() {
             title::set(&mut eboot, &name);
         }
         Ok(Plan {
             eboot,
+            script,
             usual_start: psp.start_map,
             start: self.start.clone(),
             stick: under(&stick, &ON_STICK)?,
@@ -157,13 +168,21 @@ impl Plan {
             let usual = self.usual_start.as_ref();
             let usual = usual.filter(|map| game.map_names().contains(map));
             let start = self.start.as_ref().or(usual).map(String::as_str);
-            let guest = Guest::new(game, start)?;
+            let guest = Playtest::new(game, start)?;
             anyhow::Ok(start.map(|_| guest.position().0.to_owned()))
         };
         start().with_context(|| cannot("play", &shown(pak)))
     }
 
+    /// Puts the script in a folder as it is now, and returns that.
+    fn put_script(&self, folder: &Folder) -> anyhow::Result<Option<Bundle>> {
+        let bundle = self.script.as_ref().map(GuestFiles::read).transpose()?;
+        folder.put_script(bundle.as_ref())?;
+        Ok(bundle)
+    }
+
     fn stage_stick(&self, pak: &Path, start: Option<String>) -> anyhow::Result<()> {
+        self.put_script(&self.stick)?;
         self.stick.stage(&self.eboot, pak, start)?;
         say(format_args!(
             "staged {}; on a memory stick it goes in PSP/GAME",

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 
 use anyhow::{Context as _, ensure};
+use vxcook_core::Bundle;
 
 use crate::companion::Companion;
 use crate::humanize::cannot;
@@ -15,13 +16,18 @@ const EBOOT: Companion = Companion {
     chore: &["eboot"],
     flag: "--eboot",
 };
+const SCRIPT_EBOOT: Companion = Companion {
+    file: "EBOOT-JS.PBP",
+    chore: &["eboot", "--script"],
+    flag: "--eboot",
+};
 const PBP_MAGIC: &[u8] = b"\0PBP";
 const PART_OFFSETS: std::ops::Range<usize> = 8..40;
 /// A PSP could not load more.
 const MAX_EBOOT_BYTES: u64 = 24 << 20;
 
 /// What its builds and packages call it.
-const EMULATOR_NAMES: [&str; 8] = [
+const EMULATOR_NAMES: [&str; 9] = [
     "PPSSPPSDL",
     "PPSSPPQt",
     "ppsspp",
@@ -29,6 +35,7 @@ const EMULATOR_NAMES: [&str; 8] = [
     "ppsspp-qt",
     "org.ppsspp.PPSSPP",
     "PPSSPPWindows64",
+    "PPSSPPWindowsARM64",
     "PPSSPPWindows",
 ];
 /// Where its installers put it, which is not on PATH.
@@ -41,12 +48,31 @@ const EMULATOR_FOLDERS: &[&str] = if cfg!(windows) {
 };
 
 /// The EBOOT that is given, or else the one that comes with vxcook.
-pub fn read_eboot(given: Option<&Path>) -> anyhow::Result<Vec<u8>> {
-    let path = given.map_or_else(|| EBOOT.find(), |path| Ok(path.to_owned()))?;
+pub fn read_eboot(given: Option<&Path>, for_script: bool) -> anyhow::Result<Vec<u8>> {
+    let Some(given) = given else {
+        return read_program(&if for_script { SCRIPT_EBOOT } else { EBOOT }.find()?);
+    };
+    let bytes = read_program(given)?;
+    // Only the program that runs scripts knows the name of their file.
+    let name = Bundle::FILE_NAME.as_bytes();
+    if !for_script || bytes.windows(name.len()).any(|it| it == name) {
+        return Ok(bytes);
+    }
+    let twin = given.with_file_name(SCRIPT_EBOOT.file);
+    ensure!(
+        twin.exists(),
+        "{} cannot run a script; name a release's {}, or the one that `cargo xtask eboot --script` builds",
+        given.display(),
+        SCRIPT_EBOOT.file
+    );
+    read_program(&twin)
+}
+
+fn read_program(path: &Path) -> anyhow::Result<Vec<u8>> {
     let read = || {
         ensure!(path.metadata()?.is_file(), "it is not a file");
         let mut bytes = Vec::new();
-        (File::open(&path)?.take(MAX_EBOOT_BYTES + 1)).read_to_end(&mut bytes)?;
+        (File::open(path)?.take(MAX_EBOOT_BYTES + 1)).read_to_end(&mut bytes)?;
         ensure!(
             bytes.starts_with(PBP_MAGIC) && bytes.len() as u64 <= MAX_EBOOT_BYTES,
             "it is not a PSP program; name the EBOOT.PBP of a vxcook release"
@@ -57,7 +83,7 @@ pub fn read_eboot(given: Option<&Path>) -> anyhow::Result<Vec<u8>> {
         );
         Ok(bytes)
     };
-    read().with_context(|| cannot("use", &path))
+    read().with_context(|| cannot("use", path))
 }
 
 /// Whether every part that the header lists starts within the file. The last one is empty.
@@ -110,6 +136,12 @@ impl Emulator {
 fn installed(name: &Path) -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let folders = std::env::split_paths(&path).chain(EMULATOR_FOLDERS.iter().map(PathBuf::from));
+    // Where `flatpak install --user` puts it.
+    let data = std::env::var_os("XDG_DATA_HOME")
+        .filter(|it| !it.is_empty())
+        .map(PathBuf::from);
+    let data = data.or_else(|| Some(std::env::home_dir()?.join(".local/share")));
+    let folders = folders.chain(data.map(|it| it.join("flatpak/exports/bin")));
     let mut program = name.as_os_str().to_owned();
     program.push(std::env::consts::EXE_SUFFIX);
     folders

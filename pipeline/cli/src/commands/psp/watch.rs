@@ -74,6 +74,20 @@ impl Feed<'_> {
     fn begin(&mut self, cooked: &Report) -> anyhow::Result<Option<Child>> {
         let start = self.plan.start_in(&cooked.pak)?;
         self.folder.put_eboot(&self.plan.eboot)?;
+        if let Some((files, bundle)) = self
+            .plan
+            .script
+            .as_ref()
+            .zip(self.plan.put_script(self.folder)?)
+        {
+            let (edits, folder) = (files.follow(bundle), self.folder.clone());
+            std::thread::spawn(move || {
+                let failures = edits
+                    .iter()
+                    .filter_map(|it| folder.put_script(Some(&it)).err());
+                failures.for_each(|error| report::error(&error));
+            });
+        }
         self.hand_over(cooked, start)?;
         let eboot = self.folder.eboot();
         say(format_args!(

@@ -1,0 +1,7 @@
+//! JavaScript guests: the commands, and the script crate over the demo's pak.
+
+mod commands;
+mod harness;
+mod library;
+mod limits;
+mod surface;
