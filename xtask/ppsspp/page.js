@@ -49,6 +49,11 @@ write("/home/web_user/.config/retroarch/retroarch.cfg", settings(FRONT_END));
 const assets = await (await fetch("/assets")).json();
 await Promise.all(assets.map((name) => copy(`/core/assets/${name}`, `/system/PPSSPP/${name}`)));
 
+/** A path from the game's folder, which may lead up to the saves. @param {string} name */
+function inGame(name) {
+  return new URL(name, `file://${GAME}/`).pathname;
+}
+
 /** @param {Record<string, string>} values */
 function settings(values) {
   return Object.entries(values)
@@ -86,15 +91,15 @@ async function copy(url, path) {
 export async function serve(request) {
   switch (request.do) {
     case "put":
-      await copy("/transfer", `${GAME}/${request.name}`);
+      await copy("/transfer", inGame(request.name));
       return true;
     case "get": {
-      const path = `${GAME}/${request.name}`;
+      const path = inGame(request.name);
       if (!core.FS.analyzePath(path).exists) return false;
       return (await fetch("/transfer", { method: "PUT", body: core.FS.readFile(path) })).ok;
     }
     case "remove":
-      core.FS.unlink(`${GAME}/${request.name}`);
+      core.FS.unlink(inGame(request.name));
       return true;
     case "boot":
       core.callMain(["-v", `${GAME}/EBOOT.PBP`]);

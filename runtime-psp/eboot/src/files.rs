@@ -17,7 +17,7 @@ pub struct Error(i32);
 
 impl Error {
     pub const NOT_FOUND: Self = Self(0x8001_0002_u32 as i32);
-    const TOO_LARGE: Self = Self(0x8001_001b_u32 as i32);
+    pub const TOO_LARGE: Self = Self(0x8001_001b_u32 as i32);
     const CUT_SHORT: Self = Self(0);
 
     fn check(status: i32) -> Result<i32, Self> {
@@ -123,6 +123,38 @@ pub fn write(name: &str, bytes: &[u8]) -> Result<(), String> {
     c_name(name)
         .and_then(|name| File::create(&name, false)?.write(bytes))
         .map_err(|error| format!("cannot write {name}: {error}"))
+}
+
+/// What only a script needs.
+#[cfg(feature = "script")]
+pub mod for_script {
+    use super::{Error, File, c_name, sys};
+
+    /// Reads no more of a file than fills `into`.
+    pub fn read_start(name: &str, into: &mut [u8]) -> Result<(), Error> {
+        File::open(name)?.read_at(0, into)
+    }
+
+    /// Makes a folder if it can. If it cannot, writing there will say so.
+    pub fn make_folder(name: &str) {
+        if let Ok(name) = c_name(name) {
+            // SAFETY: the name ends in a zero.
+            unsafe { sys::sceIoMkdir(name.as_ptr().cast(), 0o777) };
+        }
+    }
+
+    /// Waits until all that was written is on the memory stick.
+    pub fn flush_stick() {
+        // SAFETY: the name ends in a zero.
+        unsafe { sys::sceIoSync(c"ms0:".as_ptr().cast(), 0) };
+    }
+
+    /// Writes a line to the console, which an emulator shows in its log.
+    pub fn print(line: &str) {
+        let line = [line, "\n"].concat();
+        // SAFETY: the pointer and the length are one string's.
+        unsafe { sys::sceIoWrite(sys::sceKernelStdout(), line.as_ptr().cast(), line.len()) };
+    }
 }
 
 fn c_name(name: &str) -> Result<CString, Error> {

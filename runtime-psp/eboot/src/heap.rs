@@ -48,6 +48,12 @@ pub fn size() -> usize {
     HEAP.talc.borrow().get_counters().claimed_bytes
 }
 
+/// The bytes that are not in use.
+#[cfg(feature = "script")]
+pub fn free() -> usize {
+    HEAP.talc.borrow().get_counters().available_bytes
+}
+
 /// The most bytes that were ever allocated at once.
 pub fn peak() -> usize {
     HEAP.peak.get()

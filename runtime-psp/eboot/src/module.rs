@@ -7,7 +7,10 @@ use psp::sys::{self, ThreadAttributes};
 use crate::system;
 
 const MAIN_PRIORITY: i32 = 32;
+#[cfg(not(feature = "script"))]
 const MAIN_STACK_BYTES: i32 = 128 << 10;
+#[cfg(feature = "script")]
+const MAIN_STACK_BYTES: i32 = (128 << 10) + vxcook_script::STACK_BYTES as i32;
 
 // The target's linker script puts the `top` and `btm` sections around the tables of exports and of
 // imports. The two hexadecimal exports are the loader's names for `module_start` and `module_info`.
@@ -72,6 +75,7 @@ extern "C" fn module_start(len: usize, arguments: *mut c_void) -> i32 {
 }
 
 extern "C" fn main_thread(len: usize, arguments: *mut c_void) -> i32 {
+    system::mask_float_traps();
     if len > 0 {
         // SAFETY: the kernel has put `len` bytes there, on this thread's stack.
         enter_folder(unsafe { core::slice::from_raw_parts_mut(arguments.cast(), len) });

@@ -41,6 +41,10 @@ pub fn run(session: &mut Session, graphics: &mut Graphics) -> ! {
         }
         if watches && now.wrapping_sub(watched) >= WATCH_TICKS {
             watched = now;
+            #[cfg(feature = "script")]
+            if let Some(script) = &mut session.script {
+                script.follow(&mut session.runtime);
+            }
             if session.follow_launch() {
                 session.guest.notify("reloaded");
             }
@@ -48,6 +52,10 @@ pub fn run(session: &mut Session, graphics: &mut Graphics) -> ! {
 
         for buttons in pad::last(now.wrapping_sub(clock).max(1) as usize) {
             reporter.pad(buttons);
+            // The system does not count the stick as use.
+            if buttons != 0 {
+                system::stay_awake();
+            }
             tick(session, buttons);
         }
         clock = now;

@@ -17,25 +17,42 @@ const TICK_SAMPLES: usize = 2 * (speaker::RATE / TICK_HZ) as usize;
 
 /// Plays the tape in the file `name`.
 pub fn run(name: &str, session: &mut Session, graphics: &mut Graphics) -> ! {
-    let sound = play(name, session, graphics)
+    let Times {
+        sound,
+        boot,
+        guest,
+        slowest,
+        ticks,
+    } = play(name, session, graphics)
         .unwrap_or_else(|error| screen::fail(format_args!("{name}: {error}")));
     let (peak, size) = (heap::peak(), heap::size());
     report::line(format_args!(
-        "end heap_peak={peak} heap={size} sound_us={sound}"
+        "end heap_peak={peak} heap={size} sound_us={sound} boot_us={boot} guest_us={guest} slowest_us={slowest} ticks={ticks}"
     ));
     screen::wait_for_home()
 }
 
-/// Says how many microseconds the synth has taken.
-fn play(name: &str, session: &mut Session, graphics: &mut Graphics) -> Result<u64, String> {
+/// Microseconds of the processor.
+#[derive(Default)]
+struct Times {
+    sound: u64,
+    /// The guest's first tick, all its others, and the slowest of those.
+    boot: u32,
+    guest: u64,
+    slowest: u32,
+    ticks: u32,
+}
+
+fn play(name: &str, session: &mut Session, graphics: &mut Graphics) -> Result<Times, String> {
     let text = files::read(name, MAX_TAPE_BYTES).map_err(|error| error.to_string())?;
     let mut tape = Tape::parse(&String::from_utf8_lossy(&text)).map_err(|it| it.to_string())?;
     let unwritten = |error| format!("cannot write sound.pcm: {error}");
     let mut sound = File::create(c"sound.pcm", false).map_err(unwritten)?;
     let mut samples = Vec::with_capacity(TICK_SAMPLES * TICK_HZ as usize);
-    let mut micros = 0;
+    let mut times = Times::default();
     loop {
-        let cue = tape.advance(&mut *session.guest, &mut session.runtime);
+        let (cue, micros) =
+            system::timed(|| tape.advance(&mut *session.guest, &mut session.runtime));
         let cue = cue.map_err(|error| error.to_string())?;
         if cue == Cue::End || samples.len() == samples.capacity() {
             let bytes = bytemuck::cast_slice(&samples);
@@ -44,14 +61,21 @@ fn play(name: &str, session: &mut Session, graphics: &mut Graphics) -> Result<u6
         }
         match cue {
             Cue::Tick(_) => {
+                times.ticks += 1;
+                if times.ticks == 1 {
+                    times.boot = micros;
+                } else {
+                    times.guest += u64::from(micros);
+                    times.slowest = times.slowest.max(micros);
+                }
                 let start = samples.len();
                 samples.resize(start + TICK_SAMPLES, 0);
                 let render = || session.runtime.render_audio(&mut samples[start..]);
-                micros += u64::from(system::timed(render).1);
+                times.sound += u64::from(system::timed(render).1);
                 session.runtime.tick();
             }
             Cue::Mark(name) => mark(name, session, graphics)?,
-            Cue::End => return Ok(micros),
+            Cue::End => return Ok(times),
         }
     }
 }

@@ -6,8 +6,8 @@ use alloc::string::String;
 use core::fmt::Display;
 
 use vxcook_core::game::{self, Game};
-use vxcook_core::playtest::Playtest;
 use vxcook_core::launch::Launch;
+use vxcook_core::playtest::Playtest;
 use vxcook_core::{Error, Guest, Runtime};
 use vxcook_spec::budget::ARENA_BYTES;
 use vxcook_spec::pak::Directory;
@@ -20,6 +20,8 @@ pub struct Session {
     pub launch: Launch,
     pub guest: Box<dyn Guest>,
     pub runtime: Runtime<Pak>,
+    #[cfg(feature = "script")]
+    pub script: Option<crate::script::Link>,
     /// The runtime's generation that the guest's data is from.
     generation: u32,
 }
@@ -31,18 +33,30 @@ impl Session {
         if launch.report || launch.tape.is_some() {
             report::start();
         }
+        #[cfg(feature = "script")]
+        let (guest, script) = crate::script::open(&launch)?.unzip();
+        #[cfg(not(feature = "script"))]
+        let guest: Option<Box<dyn Guest>> = None;
         let open = || -> Result<_, game::Error> {
+            if let Some(script) = guest {
+                return Ok((script, Runtime::open(open_pak(&launch)?, 0)?));
+            }
             // The arena comes first, while the heap is in one piece.
             let mut runtime = Runtime::open(open_pak(&launch)?, ARENA_BYTES)?;
             let game = Game::open(runtime.source())?;
-            Ok((Playtest::new(game, launch.start.as_deref())?, runtime))
+            Ok((
+                Box::new(Playtest::new(game, launch.start.as_deref())?),
+                runtime,
+            ))
         };
         let (mut guest, runtime) = open().map_err(|error| about_pak(&launch, error))?;
         guest.show_message(launch.message.as_deref());
         Ok(Self {
             generation: runtime.counters().generation,
             launch,
-            guest: Box::new(guest),
+            guest,
+            #[cfg(feature = "script")]
+            script,
             runtime,
         })
     }
@@ -90,12 +104,20 @@ impl Session {
     pub fn draw(&mut self, graphics: &mut Graphics) -> Result<(), String> {
         // The runtime may put new pieces where the last frame's were.
         graphics.wait();
+        #[cfg(feature = "script")]
+        if let Some(script) = &mut self.script {
+            script.fit_arena(&mut self.runtime);
+        }
         let list = self.runtime.frame();
         graphics.draw(list.map_err(|error| about_pak(&self.launch, error))?);
         Ok(())
     }
 
     fn load_pak(&mut self) -> Result<(), String> {
+        #[cfg(feature = "script")]
+        if let Some(script) = &mut self.script {
+            script.free_arena(&mut self.runtime);
+        }
         let mut load = || -> Result<_, Box<dyn core::error::Error>> {
             let mut pak = open_pak(&self.launch)?;
             let directory = Directory::read(&mut pak)?;

@@ -57,6 +57,7 @@ impl Speaker {
 }
 
 extern "C" fn play(_: usize, _: *mut c_void) -> i32 {
+    system::mask_float_traps();
     // SAFETY: it only takes the first free channel.
     let channel = unsafe { sys::sceAudioChReserve(-1, BLOCK_FRAMES as i32, AudioFormat::Stereo) };
     if channel < 0 {

@@ -23,6 +23,19 @@ pub fn has_slept() -> bool {
     SLEPT.swap(false, Ordering::Relaxed)
 }
 
+/// Has this thread's floating-point errors give infinities and NaNs, as Rust expects. A PSP starts
+/// each thread with their traps on.
+pub fn mask_float_traps() {
+    // SAFETY: zero is the mode that compiled code assumes: round to nearest, and trap on nothing.
+    unsafe { core::arch::asm!("ctc1 $0, $31", options(nomem, nostack)) };
+}
+
+/// Puts off the screen's dimming and sleep, as a button does by itself.
+pub fn stay_awake() {
+    // SAFETY: it only resets a timer.
+    unsafe { sys::scePowerTick(sys::PowerTick::All) };
+}
+
 /// Starts a small thread. A lower `priority` runs first.
 pub fn spawn(name: &CStr, entry: SceKernelThreadEntry, priority: i32) {
     let attributes = ThreadAttributes::USER;
@@ -66,6 +79,7 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (T, u32) {
 }
 
 extern "C" fn listen(_: usize, _: *mut c_void) -> i32 {
+    mask_float_traps();
     // SAFETY: the names end in zeros, and the callbacks read no argument of ours.
     unsafe {
         let exit = sys::sceKernelCreateCallback(c"exit".as_ptr().cast(), on_exit, null_mut());

@@ -84,7 +84,12 @@ pub fn of_dependencies() -> anyhow::Result<String> {
 
 fn linked_packages(manifest: &str, platform: &str) -> anyhow::Result<Vec<Package>> {
     let output = checkout::cargo()
-        .args(["metadata", "--format-version=1", "--locked"])
+        .args([
+            "metadata",
+            "--format-version=1",
+            "--locked",
+            "--all-features",
+        ])
         .args(["--manifest-path", manifest, "--filter-platform", platform])
         .stderr(Stdio::inherit())
         .output()?;
@@ -111,7 +116,11 @@ fn linked_packages(manifest: &str, platform: &str) -> anyhow::Result<Vec<Package
 impl Package {
     fn licence_texts(&self) -> anyhow::Result<Vec<String>> {
         let mut texts = Vec::new();
-        for entry in fs::read_dir(self.manifest_path.with_file_name(""))? {
+        // QuickJS has a licence of its own, within the crate that carries it.
+        let inner = fs::read_dir(self.manifest_path.with_file_name("quickjs"));
+        for entry in
+            fs::read_dir(self.manifest_path.with_file_name(""))?.chain(inner.into_iter().flatten())
+        {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().to_uppercase();
             let words = ["LICENSE", "LICENCE", "COPYING", "NOTICE"];

@@ -25,7 +25,7 @@ const COMPLETIONS: [(&str, &str); 4] = [
 pub fn run() -> anyhow::Result<()> {
     let root = checkout::root();
     let binary = checkout::whole_vxcook()?;
-    let eboot = psp::eboot()?;
+    let (eboot, script_eboot) = (psp::eboot(false)?, psp::eboot(true)?);
     let player = web::player()?;
     let made = tempfile::tempdir()?;
     write_completions(&binary, &made.path().join("completions"))?;
@@ -44,6 +44,7 @@ pub fn run() -> anyhow::Result<()> {
     archive.append_dir_all(top, made.path())?;
     archive.append_path_with_name(binary, top.join(format!("vxcook{EXE_SUFFIX}")))?;
     archive.append_path_with_name(eboot, top.join("EBOOT.PBP"))?;
+    archive.append_path_with_name(script_eboot, top.join("EBOOT-JS.PBP"))?;
     archive.append_path_with_name(player, top.join("player.wasm"))?;
     for file in ["README.md", "LICENSE"] {
         archive.append_path_with_name(root.join(file), top.join(file))?;

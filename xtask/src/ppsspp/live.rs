@@ -126,7 +126,7 @@ pub fn reload(rig: &mut Rig) -> anyhow::Result<String> {
         format!("goto {place}\nwait {TWEEN_TICKS}\nmark place\n"),
     )?;
     let [old, new] = [old_pak, new_pak].map(|pak| {
-        rig.replay(&pak, &tape, scratch.path())?;
+        rig.replay(&pak, &tape, scratch.path(), &[])?;
         Frame::load(&scratch.path().join("place.png"))
     });
     let (old, new) = (old?, new?);

@@ -3,8 +3,10 @@
 mod emulator;
 mod frame;
 mod live;
+mod scripts;
 mod tapes;
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -26,6 +28,9 @@ pub struct Args {
     /// Only play this tape; it may be given more than once
     #[arg(long, value_name = "FILE")]
     tape: Vec<PathBuf>,
+    /// Have this script play the tapes, in place of the playtest
+    #[arg(long, value_name = "FILE", requires = "tape")]
+    guest: Option<PathBuf>,
     /// Only run the checks with this in their names
     #[arg(
         long,
@@ -40,7 +45,7 @@ pub struct Args {
     /// The Chromium or Chrome that PPSSPP runs in [default: the one on PATH]
     #[arg(long, value_name = "FILE", env = "VXCOOK_BROWSER")]
     browser: Option<PathBuf>,
-    /// Lint and type-check the driver in xtask/ppsspp instead
+    /// Lint and type-check the driver, the script library and the quest instead
     #[arg(long, exclusive = true)]
     lint: bool,
 }
@@ -59,6 +64,8 @@ enum Check {
     Pad,
     Reload,
     Swap,
+    Quest,
+    Limits,
 }
 
 /// Runs the checks, and fails if any does.
@@ -75,7 +82,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     checks.retain(|check| check.name().contains(&args.only));
     ensure!(!checks.is_empty(), "there is no such check");
 
-    let (eboot, vxcook) = (crate::psp::eboot()?, checkout::whole_vxcook()?);
+    let (eboot, vxcook) = (crate::psp::eboot(false)?, checkout::whole_vxcook()?);
     let pak = args.pak.map_or_else(|| cook_demo(&vxcook, &out), Ok)?;
     let mut rig = Rig {
         emulator: Emulator::start(&browser, &out)?,
@@ -86,7 +93,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut failed = 0;
     for check in &checks {
         let outcome = match check {
-            Check::Tape(tape) => tapes::check(&mut rig, &pak, tape),
+            Check::Tape(tape) => match &args.guest {
+                Some(script) => scripts::tape(&mut rig, &pak, tape, script),
+                None => tapes::check(&mut rig, &pak, tape, None),
+            },
+            Check::Quest => scripts::quest(&mut rig, &pak),
+            Check::Limits => scripts::limits(&mut rig, &pak),
             Check::BadPaks => live::bad_paks(&mut rig, &pak),
             Check::Pad => live::pad(&mut rig, &pak),
             Check::Reload => live::reload(&mut rig),
@@ -120,7 +132,13 @@ impl Args {
         }
         ensure!(!tapes.is_empty(), "there is no tape in goldens/");
         tapes.sort();
-        let others = [Check::BadPaks, Check::Pad, Check::Reload];
+        let others = [
+            Check::BadPaks,
+            Check::Pad,
+            Check::Reload,
+            Check::Quest,
+            Check::Limits,
+        ];
         Ok(tapes.into_iter().map(Check::Tape).chain(others).collect())
     }
 }
@@ -132,6 +150,8 @@ impl Check {
             Self::BadPaks => "bad-paks".into(),
             Self::Pad => "pad".into(),
             Self::Reload => "reload".into(),
+            Self::Quest => "script-quest".into(),
+            Self::Limits => "script-limits".into(),
             Self::Swap => "swap".into(),
         }
     }
@@ -139,10 +159,17 @@ impl Check {
 
 impl Rig {
     /// Plays a tape on the desktop into `folder`, and lists its marks.
-    fn replay(&self, pak: &Path, tape: &Path, folder: &Path) -> anyhow::Result<Vec<String>> {
+    fn replay(
+        &self,
+        pak: &Path,
+        tape: &Path,
+        folder: &Path,
+        flags: &[&OsStr],
+    ) -> anyhow::Result<Vec<String>> {
         let output = Command::new(&self.vxcook)
             .arg("replay")
             .args([pak, Path::new("--tape"), tape, Path::new("--shots"), folder])
+            .args(flags)
             .arg("--wav")
             .arg(folder.join("sound.wav"))
             .stderr(Stdio::inherit())

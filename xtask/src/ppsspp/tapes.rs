@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use vxcook_core::launch::Launch;
@@ -22,11 +22,37 @@ const FIGURES: [&str; 5] = [
     "frame_us",
 ];
 
+/// What must be left of the heap at its fullest.
+const SPARE_BYTES: u64 = 1_000_000;
+
+/// A script that plays a tape on both.
+pub struct Scripted {
+    pub script: PathBuf,
+    pub eboot: PathBuf,
+    /// The desktop's.
+    pub save: PathBuf,
+    /// What else the PSP is given, by its path from the game's folder.
+    pub files: Vec<(String, Vec<u8>)>,
+}
+
 /// Leaves the frames of both, and a table of the marks, in a folder named after the tape.
-pub fn check(rig: &mut Rig, pak: &Path, tape: &Path) -> anyhow::Result<String> {
+pub fn check(
+    rig: &mut Rig,
+    pak: &Path,
+    tape: &Path,
+    scripted: Option<&Scripted>,
+) -> anyhow::Result<String> {
     let folder = rig.out.join(tape.file_stem().unwrap_or_default());
     let (desktop, psp) = (folder.join("desktop"), folder.join("psp"));
-    let marks = rig.replay(pak, tape, &desktop)?;
+    let flags = scripted.iter().flat_map(|it| {
+        [
+            "--guest".as_ref(),
+            it.script.as_os_str(),
+            "--save".as_ref(),
+            it.save.as_os_str(),
+        ]
+    });
+    let marks = rig.replay(pak, tape, &desktop, &Vec::from_iter(flags))?;
     ensure!(!marks.is_empty(), "the tape has no mark");
     fs::create_dir_all(&psp)?;
 
@@ -35,7 +61,10 @@ pub fn check(rig: &mut Rig, pak: &Path, tape: &Path) -> anyhow::Result<String> {
         tape: Some("check.tape".into()),
         ..Launch::default()
     };
-    emulator.reset(&rig.eboot)?;
+    emulator.reset(scripted.map_or(&rig.eboot, |it| &it.eboot))?;
+    for (name, bytes) in scripted.iter().flat_map(|it| &it.files) {
+        emulator.write(name, bytes)?;
+    }
     emulator.put(&launch.pak, pak)?;
     emulator.put("check.tape", tape)?;
     emulator.boot_with(&launch.to_string())?;
@@ -59,6 +88,14 @@ pub fn check(rig: &mut Rig, pak: &Path, tape: &Path) -> anyhow::Result<String> {
     let end = emulator.next("end")?;
     let (peak, heap) = (figure(&end, "heap_peak")?, figure(&end, "heap")?);
     ensure!(heap < USER_MEMORY, "the emulator is not a 32 MB PSP");
+    ensure!(
+        heap - peak >= SPARE_BYTES,
+        "it takes {peak} of {heap} bytes of heap"
+    );
+    let [boot, guest, slowest, ticks] =
+        ["boot_us", "guest_us", "slowest_us", "ticks"].map(|key| figure(&end, key));
+    let (boot, slowest) = (boot? as f64 / 1e3, slowest? as f64 / 1e3);
+    let mean = guest? as f64 / 1e3 / (ticks? - 1).max(1) as f64;
     let frames = same_sound(&emulator.take("sound.pcm")?, &desktop.join("sound.wav"))?;
     let load = figure(&end, "sound_us")? as f64 / 1e4 / (frames as f64 / 44_100.0);
 
@@ -73,7 +110,7 @@ pub fn check(rig: &mut Rig, pak: &Path, tape: &Path) -> anyhow::Result<String> {
         folder.display()
     );
     Ok(format!(
-        "{} marks, the least alike {}; {frames} frames of sound equal, made with {load:.0}% of the processor; {peak} of {heap} bytes of heap",
+        "{} marks, the least alike {}; {frames} frames of sound equal, made with {load:.0}% of the processor; {peak} of {heap} bytes of heap; the guest takes {boot:.0} ms to boot, then {mean:.2} ms a tick and {slowest:.1} at most",
         marks.len(),
         words(&agreements[0]),
     ))

@@ -1,6 +1,7 @@
 //! `cargo xtask eboot` and `cargo xtask psp`: the PSP program, built with a stable compiler.
 
 mod package;
+mod quickjs;
 mod tools;
 
 use std::ffi::OsString;
@@ -21,6 +22,9 @@ pub struct EbootArgs {
     /// Run rustfmt and clippy on it instead
     #[arg(long)]
     lint: bool,
+    /// Take the one that runs JavaScript too, which needs clang
+    #[arg(long)]
+    script: bool,
 }
 
 /// The arguments of `cargo xtask psp`.
@@ -40,30 +44,21 @@ pub fn run_eboot(args: EbootArgs) -> anyhow::Result<()> {
                 .current_dir(home())
                 .args(["fmt", "--check"]),
         )?;
-        return checkout::run(cargo("clippy")?.args(["--", "-D", "warnings"]));
+        return checkout::run(cargo("clippy", args.script)?.args(["--", "-D", "warnings"]));
     }
-    println!("{}", eboot()?.display());
+    println!("{}", eboot(args.script)?.display());
     Ok(())
 }
 
-/// `vxcook psp`, with a fresh EBOOT unless it needs none.
+/// `vxcook psp`, which has the EBOOT that it needs built.
 pub fn command(args: Args) -> anyhow::Result<Command> {
-    let needs_none = args
-        .rest
-        .iter()
-        .filter_map(|it| it.to_str())
-        .any(|word| matches!(word.split('=').next(), Some("-h" | "--help" | "--eboot")));
-    let mut command = checkout::vxcook(&[vec!["psp".into()], args.rest].concat())?;
-    if !needs_none {
-        command.env("VXCOOK_EBOOT", eboot()?);
-    }
-    Ok(command)
+    Ok(checkout::vxcook(&[vec!["psp".into()], args.rest].concat())?)
 }
 
-/// The path of EBOOT.PBP, built if it is stale. It fetches the tools that are missing.
-pub fn eboot() -> anyhow::Result<PathBuf> {
+/// The path of EBOOT.PBP or EBOOT-JS.PBP, built if it is stale. It fetches the tools that are missing.
+pub fn eboot(with_script: bool) -> anyhow::Result<PathBuf> {
     let prxgen = tools::prxgen()?;
-    checkout::run(&mut cargo("build")?).context("the PSP program did not build")?;
+    checkout::run(&mut cargo("build", with_script)?).context("the PSP program did not build")?;
     let built = home().join("target/mipsel-sony-psp/release");
     let mut elf = fs::read(built.join("voxelmon")).context("cannot read the PSP program")?;
     ensure!(
@@ -76,8 +71,14 @@ pub fn eboot() -> anyhow::Result<PathBuf> {
     checkout::run(Command::new(prxgen).args([&counted, &prx]))?;
 
     let icon = fs::read(home().join("icon.png")).context("cannot read icon.png")?;
-    let eboot = built.join("EBOOT.PBP");
-    fs::write(&eboot, package::pbp(&icon, &fs::read(prx)?))?;
+    let prx = fs::read(prx)?;
+    package::check_relocations(&prx)?;
+    let eboot = built.join(if with_script {
+        "EBOOT-JS.PBP"
+    } else {
+        "EBOOT.PBP"
+    });
+    vxcook_output::replace(&eboot, &package::pbp(&icon, &prx))?;
     Ok(eboot)
 }
 
@@ -86,11 +87,14 @@ fn home() -> PathBuf {
 }
 
 /// Cargo in the program's folder, able to rebuild `core` for it.
-fn cargo(verb: &str) -> anyhow::Result<Command> {
+fn cargo(verb: &str, with_script: bool) -> anyhow::Result<Command> {
     let mut command = cargo_with_library()?;
     command
         .current_dir(home())
         .args([verb, "--release", "--locked", "--target-dir", "target"]);
+    if with_script {
+        quickjs::enable(&mut command, &home())?;
+    }
     Ok(command)
 }
 

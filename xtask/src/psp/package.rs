@@ -1,8 +1,9 @@
 //! The file formats between the linker's ELF and an EBOOT.PBP.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 const IMPORT_BYTES: usize = 20;
 
@@ -50,6 +51,28 @@ pub fn count_imports(elf: &mut [u8]) -> anyhow::Result<()> {
     count().context("the PSP program has no sound table of imports")
 }
 
+/// Fails if a module has a kind of relocation that a PSP's loader lacks. An emulator would not.
+pub fn check_relocations(prx: &[u8]) -> anyhow::Result<()> {
+    const PRX_RELOCATIONS: usize = 0x7000_00a0;
+    /// None, 16 bits, 32 bits, a jump, and the high and low halves of an address.
+    const KNOWN: [u8; 6] = [0, 1, 2, 4, 5, 6];
+    let tables = headers(prx).into_iter().flatten();
+    let tables = tables.filter(|header| word(prx, header + 4) == Some(PRX_RELOCATIONS));
+    let tables = tables.filter_map(|header| {
+        prx.get(word(prx, header + 16)?..)?
+            .get(..word(prx, header + 20)?)
+    });
+    let kinds: BTreeSet<_> = tables
+        .flat_map(|it| it.as_chunks::<8>().0)
+        .map(|it| it[4])
+        .collect();
+    ensure!(
+        !kinds.is_empty() && kinds.iter().all(|kind| KNOWN.contains(kind)),
+        "the PSP program has relocations of the types {kinds:?}, and a PSP loads only {KNOWN:?}"
+    );
+    Ok(())
+}
+
 /// An EBOOT.PBP with this icon and this module.
 pub fn pbp(icon: &[u8], prx: &[u8]) -> Vec<u8> {
     let sfo = sfo();
@@ -90,16 +113,39 @@ fn words<const N: usize>(numbers: [usize; N]) -> Vec<u8> {
 
 /// The address and the bytes of a section of a 32-bit little-endian ELF.
 fn section(elf: &[u8], name: &str) -> Option<(usize, Range<usize>)> {
-    let half = |at: usize| word(elf, at).map(|both| both & 0xffff);
-    let (table, size, count) = (word(elf, 32)?, half(46)?, half(48)?);
-    let names = word(elf, table + half(50)? * size + 16)?;
-    (0..count).map(|at| table + at * size).find_map(|header| {
+    let names = word(elf, headers(elf)?.nth(word(elf, 50)? & 0xffff)? + 16)?;
+    headers(elf)?.find_map(|header| {
         let mut own = elf.get(names + word(elf, header)?..)?.split(|&it| it == 0);
         let (start, len) = (word(elf, header + 16)?, word(elf, header + 20)?);
         (own.next()? == name.as_bytes()).then_some((word(elf, header + 12)?, start..start + len))
     })
 }
 
+/// Where each section's header is.
+fn headers(elf: &[u8]) -> Option<impl Iterator<Item = usize> + use<>> {
+    let half = |at: usize| word(elf, at).map(|both| both & 0xffff);
+    let (table, size, count) = (word(elf, 32)?, half(46)?, half(48)?);
+    Some((0..count).map(move |at| table + at * size))
+}
+
 fn word(bytes: &[u8], at: usize) -> Option<usize> {
     Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_relocation_that_a_psp_lacks_is_refused() {
+        let module = |kind| {
+            let header = words([0, 0, 0, 0, 0, 0, 0, 0, 52, 0, 0, 40 << 16, 1]);
+            let section = words([0, 0x7000_00a0, 0, 0, 92, 16, 0, 0, 0, 0]);
+            [header, section, words([0, 2, 4, kind])].concat()
+        };
+        check_relocations(&module(6)).unwrap();
+        let error = check_relocations(&module(7)).unwrap_err().to_string();
+        assert!(error.contains("{2, 7}"), "{error}");
+        assert!(check_relocations(&[]).is_err());
+    }
 }

@@ -76,9 +76,9 @@ struct Painter<'a> {
 
 /// More than a list's commands can take.
 pub fn most_bytes(list: &DrawList<'_>) -> usize {
-    let items = list.items.chunk_by(are_rects).map(|run| match run {
+    let items = list.items.chunk_by(share_a_draw).map(|run| match run {
         [Item::Rect(_), ..] => 128 + run.len() * size_of::<[Flat; 2]>(),
-        [Item::Tile(_)] => 192,
+        [Item::Tile(_), ..] => 192 + run.len() * size_of::<[Textured; 2]>(),
         _ => 384,
     });
     2048 + items.sum::<usize>()
@@ -103,7 +103,7 @@ pub unsafe fn paint(list: &DrawList<'_>, target: Buffer) {
     prepare(target);
     painter.look();
     painter.rects(list.backdrop.iter().copied(), list.backdrop.len());
-    for run in list.items.chunk_by(are_rects) {
+    for run in list.items.chunk_by(share_a_draw) {
         match &run[0] {
             Item::Mesh(mesh) => {
                 painter.brush(Brush::Solid);
@@ -115,7 +115,7 @@ pub unsafe fn paint(list: &DrawList<'_>, target: Buffer) {
             Item::Shadow { corners, color } => painter.shadow(corners, *color),
             Item::Ghost(card) => painter.card(Brush::Ghost, card),
             Item::Card(card) => painter.card(Brush::Solid, card),
-            Item::Tile(tile) => painter.tile(tile),
+            Item::Tile(first) => painter.tiles(&first.texture, run),
             Item::Rect(_) => {
                 for run in run.chunks(MOST_RECTS) {
                     let rects = run.iter().filter_map(|item| match item {
@@ -129,8 +129,14 @@ pub unsafe fn paint(list: &DrawList<'_>, target: Buffer) {
     }
 }
 
-fn are_rects(one: &Item<'_>, other: &Item<'_>) -> bool {
-    matches!((one, other), (Item::Rect(_), Item::Rect(_)))
+/// On hardware, each draw of a screenful of tiles costs far more than its pixels do.
+fn share_a_draw(one: &Item<'_>, other: &Item<'_>) -> bool {
+    let page = |it: &Texture<'_>| (it.texels.as_ptr(), it.palette);
+    match (one, other) {
+        (Item::Rect(_), Item::Rect(_)) => true,
+        (Item::Tile(one), Item::Tile(other)) => page(&one.texture) == page(&other.texture),
+        _ => false,
+    }
 }
 
 /// Sets what every item shares, and clears the frame.
@@ -188,23 +194,21 @@ impl Painter<'_> {
         triangles(kind, vertices.len(), null(), inline(vertices));
     }
 
-    /// Covers whole pixels, and moves the texels by as much as that moves the edges.
-    unsafe fn tile(&mut self, tile: &Tile<'_>) {
+    /// The grid and the live text hold far fewer tiles than a draw can count.
+    unsafe fn tiles(&mut self, texture: &Texture<'_>, run: &[Item<'_>]) {
         self.brush(Brush::Tile);
-        self.texture(&tile.texture);
-        let corner = |edges: [f32; 2]| {
-            let [x, y] = edges.map(|edge| {
-                let rounded = (edge + 0.5) as i32 as f32;
-                rounded - f32::from(rounded - edge == 0.5)
-            });
-            let texel = |axis: usize, pixel: f32| {
-                let share = (pixel - tile.min[axis]) / (tile.max[axis] - tile.min[axis]);
-                f32::from(tile.texel[axis]) + share * TILE_PX as f32
-            };
-            Textured([texel(0, x), texel(1, y)], [x, y, 0.0])
-        };
+        self.texture(texture);
+        let pairs = sys::sceGuGetMemory((run.len() * size_of::<[Textured; 2]>()) as i32);
+        for (at, item) in run.iter().enumerate() {
+            if let Item::Tile(tile) = item {
+                pairs
+                    .cast::<[Textured; 2]>()
+                    .add(at)
+                    .write(tile_corners(tile));
+            }
+        }
         let kind = VertexType::TEXTURE_32BITF | VertexType::VERTEX_32BITF;
-        sprites(kind, 1, inline([corner(tile.min), corner(tile.max)]));
+        sprites(kind, run.len(), pairs);
     }
 
     unsafe fn rects(&mut self, rects: impl Iterator<Item = Rect>, count: usize) {
@@ -282,6 +286,22 @@ impl Painter<'_> {
             set_matrix(MatrixMode::Projection, projection);
         }
     }
+}
+
+/// Covers whole pixels, and moves the texels by as much as that moves the edges, but never out of
+/// the tile: an emulator that draws at a higher resolution would show a line of its neighbour.
+fn tile_corners(tile: &Tile<'_>) -> [Textured; 2] {
+    [tile.min, tile.max].map(|edges| {
+        let [x, y] = edges.map(|edge| {
+            let rounded = (edge + 0.5) as i32 as f32;
+            rounded - f32::from(rounded - edge == 0.5)
+        });
+        let texel = |axis: usize, pixel: f32| {
+            let share = (pixel - tile.min[axis]) / (tile.max[axis] - tile.min[axis]);
+            f32::from(tile.texel[axis]) + share.clamp(0.0, 1.0) * TILE_PX as f32
+        };
+        Textured([texel(0, x), texel(1, y)], [x, y, 0.0])
+    })
 }
 
 unsafe fn set_matrix(mode: MatrixMode, matrix: Matrix) {
