@@ -157,6 +157,13 @@ impl From<[f32; 3]> for Vec3 {
     }
 }
 
+impl From<[i16; 3]> for Vec3 {
+    #[inline]
+    fn from([x, y, z]: [i16; 3]) -> Self {
+        vec3(x.into(), y.into(), z.into())
+    }
+}
+
 impl From<Vec3> for [f32; 3] {
     #[inline]
     fn from(Vec3 { x, y, z }: Vec3) -> Self {

@@ -368,6 +368,22 @@ pub mod pak {
     pub const MIN_SPRITE_PAGE_WIDTH: usize = 64;
 }
 
+/// The layout of a compact pak.
+pub mod compact {
+    /// How a compact pak starts.
+    pub const MAGIC: [u8; 4] = *b"VXPC";
+    /// The version of the format.
+    pub const VERSION: u16 = 1;
+    /// Bytes in the file's header.
+    pub const HEADER_SIZE: usize = 20;
+    /// The most that a block holds, stored or inflated.
+    pub const MAX_BLOCK_BYTES: usize = 65536;
+    /// The most quads in a piece.
+    pub const MAX_PIECE_QUADS: usize = 512;
+    /// The longest that the index, or a section without meshes or texels, may be.
+    pub const MAX_SECTION_BYTES: u32 = 67108864;
+}
+
 /// What a 32 MB PSP can hold and draw.
 pub mod budget {
     /// Memory for the meshes and pages of a map and its neighbours.

@@ -3,16 +3,18 @@
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
+use super::compact::{self, Expander, Share};
 use super::error::Place;
 use super::parse::{self, Streamed};
 use super::{
-    ChunkRecord, Error, Glyph, MapColor, MapEntry, MeshRange, Meta, NONE, PALETTE_COLORS, Page,
-    PageKind, Section, SectionEntry, Source, Stamp,
+    ChunkRecord, Error, Format, Glyph, MapColor, MapEntry, MeshRange, Meta, NONE, PALETTE_COLORS,
+    Page, PageKind, Section, SectionEntry, Source, Stamp,
 };
 
 /// A pak's tables, checked against each other: every range in them lies inside the file.
 ///
-/// It holds no vertices, indices, texels, sound or game data, only where they are.
+/// It holds no vertices, indices, texels, sound or game data, only where they are. For a
+/// compact pak those places are in the pak that it expands to, which [`Self::read_span`] reads.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Directory<'a> {
     pub(super) sections: Cow<'a, [SectionEntry]>,
@@ -30,6 +32,7 @@ pub struct Directory<'a> {
     pub(super) stamp_maps: Cow<'a, [MapEntry]>,
     pub(super) stamps: Cow<'a, [Stamp]>,
     pub(super) pages: Cow<'a, [Page]>,
+    pub(super) compact: Option<compact::Index>,
 }
 
 /// What one map is drawn from.
@@ -57,7 +60,7 @@ pub struct Span {
 }
 
 impl Span {
-    /// Copies these bytes out of a source.
+    /// Copies these bytes out of a VXPK 9 file. [`Directory::read_span`] serves both formats.
     pub fn read(self, source: &mut (impl Source + ?Sized)) -> Result<Vec<u8>, Error> {
         parse::read_table(source, self.offset, self.len as usize)
     }
@@ -66,7 +69,10 @@ impl Span {
 impl Directory<'static> {
     /// Reads and checks the tables, and nothing else.
     pub fn read(source: &mut (impl Source + ?Sized)) -> Result<Self, Error> {
-        parse::directory(&mut Streamed(source))
+        match parse::directory(&mut Streamed(source)) {
+            Err(Error::Compact) => compact::directory(source),
+            other => other,
+        }
     }
 }
 
@@ -77,7 +83,20 @@ impl Directory<'_> {
         span: Span,
         source: &mut (impl Source + ?Sized),
     ) -> Result<Vec<u8>, Error> {
-        span.read(source)
+        Expander::default().items(self, source, span.offset, span.len as usize)
+    }
+
+    /// How the pak is stored.
+    pub fn format(&self) -> Format {
+        self.compact
+            .as_ref()
+            .map_or(Format::Vxpk9, |_| Format::Compact)
+    }
+
+    /// What the bytes of a compact pak's file go to.
+    #[doc(hidden)]
+    pub fn compact_shares(&self) -> Option<Vec<Share>> {
+        self.compact.as_ref().map(compact::Index::shares)
     }
 
     /// The section table, in the order of [`Section::ALL`].

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{SECTION_TAGS, Section, SourceError, VERSION};
+use super::{Section, SourceError, VERSION};
 
 /// Why a pak could not be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +37,10 @@ pub enum Error {
     },
     /// The bytes in memory do not start on a multiple of four, so they cannot be used in place.
     Unaligned,
+    /// The file is in another version of the compact format.
+    CompactVersion(u16),
+    /// The file is a compact pak, which cannot be used in place.
+    Compact,
 }
 
 impl fmt::Display for Error {
@@ -61,7 +65,7 @@ impl fmt::Display for Error {
                 record,
                 problem,
             } => {
-                let tag = section.and_then(|it| str::from_utf8(&SECTION_TAGS[it as usize]).ok());
+                let tag = section.map(Section::tag);
                 write!(f, "the pak is damaged in {}", tag.unwrap_or("its header"))?;
                 if let Some((kind, number)) = record {
                     write!(f, ", at {kind} {number}")?;
@@ -73,6 +77,14 @@ impl fmt::Display for Error {
                     f,
                     "there is no memory for {needed} bytes of the pak; `vxcook inspect` lists what each map needs"
                 )
+            }
+            Self::CompactVersion(version) => write!(
+                f,
+                "the pak is in version {version} of the compact format, not {}; cook it again, or use the vxcook that cooked it",
+                super::compact::VERSION
+            ),
+            Self::Compact => {
+                f.write_str("this is a compact pak, and VXPK 9 is needed; cook with --format vxpk9")
             }
             Self::Unaligned => f.write_str("the pak's bytes are not aligned in memory"),
         }
@@ -110,13 +122,18 @@ impl Place {
     }
 
     pub(super) fn require(self, holds: bool, problem: &'static str) -> Result<(), Error> {
-        if holds {
-            return Ok(());
+        self.expect(holds.then_some(()), problem)
+    }
+
+    #[inline]
+    pub(super) fn expect<T>(self, found: Option<T>, problem: &'static str) -> Result<T, Error> {
+        match found {
+            Some(found) => Ok(found),
+            None => Err(Error::Damaged {
+                section: self.section,
+                record: self.record,
+                problem,
+            }),
         }
-        Err(Error::Damaged {
-            section: self.section,
-            record: self.record,
-            problem,
-        })
     }
 }

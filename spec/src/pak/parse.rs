@@ -54,13 +54,18 @@ pub(super) fn read_table<T: Pod>(
     offset: u32,
     count: usize,
 ) -> Result<Vec<T>, Error> {
+    let mut table = zeroed(count)?;
+    source.read_at(offset.into(), bytemuck::cast_slice_mut(&mut table))?;
+    Ok(table)
+}
+
+pub(super) fn zeroed<T: Pod>(count: usize) -> Result<Vec<T>, Error> {
     let mut table = Vec::new();
     let needed = count.saturating_mul(size_of::<T>());
     table
         .try_reserve_exact(count)
         .map_err(|_| Error::OutOfMemory { needed })?;
     table.resize(count, T::zeroed());
-    source.read_at(offset.into(), bytemuck::cast_slice_mut(&mut table))?;
     Ok(table)
 }
 
@@ -70,28 +75,36 @@ pub(super) fn directory<'a, F: File<'a>>(file: &mut F) -> Result<Directory<'a>, 
         sections: section_table(file)?,
         ..Directory::default()
     };
-    for (section, entry) in Section::ALL.into_iter().zip(found.sections.to_vec()) {
-        let place = Place::of(section);
-        let mut reader = SectionReader {
-            file: &mut *file,
-            entry,
-            place,
-            used: 0,
-        };
-        match section {
-            Section::Meta => reader.meta(&mut found),
-            Section::Game => reader.expect_count(1, 1),
-            Section::Audio => reader.audio(&mut found),
-            Section::Chunks => reader.chunks(&mut found),
-            Section::Palettes => reader.palettes(&mut found),
-            Section::Colors => reader.colors(&mut found),
-            Section::Glyphs => reader.glyphs(&mut found),
-            Section::Stamps => reader.stamps(&mut found),
-            Section::Atlas => reader.atlas(&mut found),
-        }?;
+    for which in Section::ALL {
+        section(file, which, &mut found)?;
     }
     check::references(&found)?;
     Ok(found)
+}
+
+/// Reads the tables in one section.
+pub(super) fn section<'a>(
+    file: &mut impl File<'a>,
+    section: Section,
+    found: &mut Directory<'a>,
+) -> Result<(), Error> {
+    let mut reader = SectionReader {
+        file,
+        entry: found.sections[section as usize],
+        place: Place::of(section),
+        used: 0,
+    };
+    match section {
+        Section::Meta => reader.meta(found),
+        Section::Game => reader.expect_count(1, 1),
+        Section::Audio => reader.audio(found),
+        Section::Chunks => reader.chunks(found),
+        Section::Palettes => reader.palettes(found),
+        Section::Colors => reader.colors(found),
+        Section::Glyphs => reader.glyphs(found),
+        Section::Stamps => reader.stamps(found),
+        Section::Atlas => reader.atlas(found),
+    }
 }
 
 fn section_table<'a>(file: &mut impl File<'a>) -> Result<Cow<'a, [SectionEntry]>, Error> {
@@ -100,6 +113,9 @@ fn section_table<'a>(file: &mut impl File<'a>) -> Result<Cow<'a, [SectionEntry]>
         return Err(Error::NotAPak);
     }
     let header = file.table::<Header>(0, 1)?[0];
+    if header.magic == super::compact::MAGIC {
+        return Err(Error::Compact);
+    }
     if header.magic != MAGIC {
         return Err(Error::NotAPak);
     }

@@ -4,21 +4,27 @@ use alloc::vec::Vec;
 
 use bytemuck::Pod;
 
+use super::compact::Expander;
 use super::error::Place;
-use super::{Directory, Error, MeshRange, Section, Source, Span, Vertex, parse};
+use super::{Directory, Error, MeshRange, Section, Source, Span, Vertex};
 
 /// A pak of either format, for tools that want its contents rather than frames.
 #[derive(Debug)]
 pub struct Reader<S> {
     source: S,
     directory: Directory<'static>,
+    expander: Expander,
 }
 
 impl<S: Source> Reader<S> {
     /// Reads and checks the tables.
     pub fn open(mut source: S) -> Result<Self, Error> {
         let directory = Directory::read(&mut source)?;
-        Ok(Self { source, directory })
+        Ok(Self {
+            source,
+            directory,
+            expander: Expander::default(),
+        })
     }
 
     /// The pak's tables.
@@ -64,10 +70,7 @@ impl<S: Source> Reader<S> {
         let size = size_of::<T>() as u64;
         let inside = (u64::from(first) + u64::from(count)) * size <= pool.len.into();
         Place::of(Section::Chunks).require(inside, "a mesh lies outside the pools")?;
-        parse::read_table(
-            &mut self.source,
-            pool.offset + first * size as u32,
-            count as usize,
-        )
+        let offset = pool.offset + first * size as u32;
+        (self.expander).items(&self.directory, &mut self.source, offset, count as usize)
     }
 }

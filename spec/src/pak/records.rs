@@ -68,6 +68,11 @@ impl Section {
         Self::Stamps,
         Self::Atlas,
     ];
+
+    /// Its name in the file.
+    pub(super) fn tag(self) -> &'static str {
+        str::from_utf8(&super::SECTION_TAGS[self as usize]).unwrap_or_default()
+    }
 }
 
 /// The META section.

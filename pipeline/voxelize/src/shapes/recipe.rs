@@ -125,3 +125,9 @@ impl PartialEq for ModelRef {
 }
 
 impl Eq for ModelRef {}
+
+impl std::hash::Hash for ModelRef {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.digest.hash(state);
+    }
+}

@@ -135,7 +135,7 @@ impl Game {
                 .map(|stamp| [stamp.x, stamp.y].map(i32::from));
             (map.id, cells.collect())
         });
-        let glyphs = directory.section(Section::Glyphs).read(source)?;
+        let glyphs = directory.read_span(directory.section(Section::Glyphs), source)?;
         let glyphs = glyphs
             .as_chunks()
             .0
@@ -147,14 +147,14 @@ impl Game {
             glyphs: glyphs.collect(),
         };
         let sounds = Sounds::new(
-            &directory.audio_json().read(source)?,
-            &directory.audio_programs().read(source)?,
+            &directory.read_span(directory.audio_json(), source)?,
+            &directory.read_span(directory.audio_programs(), source)?,
         );
         let section = directory.section(Section::Game);
         if section.len > MAX_BYTES {
             return Err(Error::Damaged);
         }
-        Self::index(&section.read(source)?, assets, sounds)
+        Self::index(&directory.read_span(section, source)?, assets, sounds)
     }
 
     /// Game data to walk by, without a pak. `stamps` has an entry for the number of each map.

@@ -9,6 +9,7 @@ mod plan;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
+use vxcook_spec::pak::compact::Expander;
 use vxcook_spec::pak::{Directory, Error, Map, Page, Section, Source};
 
 use self::arena::{Arena, Block, Key};
@@ -23,6 +24,8 @@ const UNWANTED: u32 = u32::MAX;
 const EXPECTED: u32 = 1 << 20;
 /// Reading ahead displaces only what is this much farther, so two blocks never trade places.
 const DISPLACING_MARGIN: u32 = 128;
+/// Inflating a byte of a compact pak takes as long as reading this many, so it ends a slice sooner.
+const INFLATING_COST: u64 = 8;
 
 /// Bytes that a frame draws from, and the piece that brings them in.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +37,7 @@ pub(crate) struct Need {
 #[derive(Debug)]
 pub(crate) struct Stream {
     arena: Arena,
+    expander: Expander,
     detail: Detail,
     plans: BTreeMap<MapPart, Plan>,
     frame: u32,
@@ -58,6 +62,7 @@ impl Stream {
     pub fn new(capacity: usize, detail: Detail) -> Self {
         Self {
             arena: Arena::new(capacity),
+            expander: Expander::default(),
             detail,
             plans: BTreeMap::new(),
             frame: 0,
@@ -77,6 +82,7 @@ impl Stream {
     pub fn forget(&mut self) {
         self.plans.clear();
         self.arena.clear();
+        self.expander = Expander::default();
     }
 
     /// Plans for these maps and no others. It comes before every other call in a frame.
@@ -135,7 +141,7 @@ impl Stream {
                     .fold(0, usize::saturating_add);
                 return Err(Error::OutOfMemory { needed });
             }
-            self.fill(source, directory, key, usize::MAX)?;
+            self.fill(source, directory, key, usize::MAX, u64::MAX)?;
         }
         Ok(())
     }
@@ -159,8 +165,12 @@ impl Stream {
         budget: usize,
     ) -> Result<usize, Error> {
         let mut spent = 0;
+        let pause_at = self
+            .expander
+            .inflated()
+            .saturating_add(budget as u64 / INFLATING_COST);
         for (distance, key) in self.rank(directory, maps) {
-            if spent == budget {
+            if spent == budget || (spent > 0 && self.expander.inflated() >= pause_at) {
                 break;
             }
             let farther = distance.saturating_add(DISPLACING_MARGIN);
@@ -171,7 +181,7 @@ impl Stream {
                     return Ok(spent);
                 }
             }
-            spent += self.fill(source, directory, key, budget - spent)?;
+            spent += self.fill(source, directory, key, budget - spent, pause_at)?;
         }
         Ok(spent)
     }
@@ -254,6 +264,7 @@ impl Stream {
         directory: &Directory<'_>,
         key: Key,
         limit: usize,
+        pause_at: u64,
     ) -> Result<usize, Error> {
         let Some((block, unread)) = self
             .arena
@@ -269,7 +280,7 @@ impl Stream {
         };
         let offset = u64::from(pool.offset) + u64::from(key.extent.start) + block.filled as u64;
         let len = unread.len().min(limit);
-        source.read_at(offset, &mut unread[..len])?;
+        let len = (self.expander).read(directory, source, offset, &mut unread[..len], pause_at)?;
         block.filled += len;
         self.reads += 1;
         self.bytes_read += len as u64;

@@ -31,7 +31,7 @@ pub(crate) struct BakedFloor {
     replaced: [u16; CHUNK_TILES as usize],
     /// The tile ids of each block on the page. They are sorted, so that chunks made of the same
     /// blocks share a page.
-    pictures: Vec<[u8; 16]>,
+    pub pictures: Vec<[u8; 16]>,
     /// Tiles of one block that one quad draws, with that block's picture.
     patches: Vec<(Rect, [u8; 16])>,
 }
@@ -127,7 +127,7 @@ impl BakedFloor {
         }
     }
 
-    fn page_columns(&self) -> usize {
+    pub fn page_columns(&self) -> usize {
         PAGE_COLUMNS[usize::from(self.pictures.len() > PAGE_COLUMNS[0] * PAGE_COLUMNS[0])]
     }
 

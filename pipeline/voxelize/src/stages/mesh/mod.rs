@@ -22,8 +22,9 @@ pub(crate) use baked_floor::BakedFloor;
 use boxes::Boxes;
 pub(crate) use chunk::Group;
 pub use chunk::{ChunkMeshes, MAX_SPAN_QUADS, Span, Stamp};
+pub(crate) use models::Layer;
 pub use models::Models;
-use models::{Built, FaceSort, Layer};
+use models::{Built, FaceSort};
 use run::{Instance, Mesh, Solids};
 pub(crate) use run::{Placement, Run, Step};
 

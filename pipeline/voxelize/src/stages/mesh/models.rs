@@ -39,7 +39,7 @@ impl Models {
         self.slots().retain(|key, _| used.contains(key));
     }
 
-    pub(super) fn get(&self, model: &ModelRef, sheet_rows: u8) -> Arc<Built> {
+    pub(crate) fn get(&self, model: &ModelRef, sheet_rows: u8) -> Arc<Built> {
         let slot = Arc::clone(
             self.slots()
                 .entry((model.digest(), sheet_rows))

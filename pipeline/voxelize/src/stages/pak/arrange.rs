@@ -85,33 +85,67 @@ struct Use {
 impl MapGeometry {
     /// Arranges chunks so that what one quality draws is a few long reads.
     pub fn arrange(chunks: &[Chunk<'_>]) -> Self {
-        let mut uses: Vec<Vec<Option<Use>>> = chunks.iter().map(uses_of).collect();
-        let mut geometry = Self {
-            records: Vec::new(),
-            stamps: Vec::new(),
-            bakes: Vec::new(),
-            stretches: place_runs(chunks, &mut uses),
-        };
-        for (chunk, uses) in chunks.iter().zip(&uses) {
-            geometry.add_records(chunk, uses);
-        }
-        geometry
-    }
-
-    fn add_records(&mut self, chunk: &Chunk<'_>, uses: &[Option<Use>]) {
-        let bake_page = chunk.bake.map_or(format::NONE, |bake| {
-            let known = self.bakes.iter().position(|known| known == bake);
-            known.unwrap_or_else(|| {
-                self.bakes.push(*bake);
-                self.bakes.len() - 1
-            }) as u16
+        let mut bakes = Vec::new();
+        let placed = chunks.iter().map(|chunk| {
+            let page = chunk.bake.map(|&bake| position_or_push(&mut bakes, bake));
+            (
+                chunk.pos,
+                chunk.layout,
+                page.map_or(format::NONE, |page| page as u16),
+            )
         });
-        self.records
-            .extend(chunk.layout.records.iter().map(|record| {
+        let Arranged {
+            records,
+            stamps,
+            runs,
+        } = Arranged::new(&placed.collect::<Vec<_>>());
+        let stretch = |used: UsedRun| Stretch {
+            first_vertex: used.first_vertex,
+            run: chunks[used.chunk].runs[used.run],
+            bytes: used.quads.start * QUAD_BYTES..used.quads.end * QUAD_BYTES,
+        };
+        Self {
+            records,
+            stamps,
+            bakes,
+            stretches: runs.into_iter().map(stretch).collect(),
+        }
+    }
+}
+
+/// A map's records, and the order of its runs. Both formats have the same.
+#[derive(Default)]
+pub(super) struct Arranged {
+    pub records: Vec<ChunkRecord>,
+    pub stamps: Vec<Stamp>,
+    pub runs: Vec<UsedRun>,
+}
+
+/// The quads of a chunk's run that some mesh uses.
+pub(super) struct UsedRun {
+    pub chunk: usize,
+    pub run: usize,
+    pub quads: Range<u32>,
+    first_vertex: u32,
+}
+
+impl Arranged {
+    /// Each chunk comes with the number of its bake page.
+    pub fn new(chunks: &[(ChunkPos, &ChunkLayout, u16)]) -> Self {
+        let mut uses: Vec<_> = chunks
+            .iter()
+            .map(|(_, layout, _)| uses_of(layout))
+            .collect();
+        let mut arranged = Self {
+            runs: place_runs(&mut uses),
+            ..Self::default()
+        };
+        for (&(pos, layout, bake_page), uses) in chunks.iter().zip(&uses) {
+            arranged.records.extend(layout.records.iter().map(|record| {
                 let [min_x, min_y, min_z, max_x, max_y, max_z] = record.bounds;
                 ChunkRecord {
-                    x: chunk.pos.x,
-                    y: chunk.pos.y,
+                    x: pos.x,
+                    y: pos.y,
                     min: [min_x, min_y, min_z],
                     max: [max_x, max_y, max_z],
                     bake_page: if record.baked {
@@ -119,30 +153,34 @@ impl MapGeometry {
                     } else {
                         format::NONE
                     },
-                    flags: if record.ring {
-                        format::CHUNK_FLAG_RING
-                    } else {
-                        0
-                    },
+                    flags: u16::from(record.ring) * format::CHUNK_FLAG_RING,
                     meshes: record.meshes.each_ref().map(|span| mesh_range(span, uses)),
                 }
             }));
-        let stamps = chunk
-            .layout
-            .stamps
-            .iter()
-            .filter(|stamp| stamp.span.quads > 0);
-        self.stamps.extend(stamps.map(|stamp| Stamp {
-            x: stamp.cell[0],
-            y: stamp.cell[1],
-            mesh: mesh_range(&stamp.span, uses),
-        }));
+            let stamps = layout.stamps.iter().filter(|stamp| stamp.span.quads > 0);
+            arranged.stamps.extend(stamps.map(|stamp| Stamp {
+                x: stamp.cell[0],
+                y: stamp.cell[1],
+                mesh: mesh_range(&stamp.span, uses),
+            }));
+        }
+        arranged
     }
 }
 
+/// Where an item is in a short list, which gets it if it lacks it.
+pub(super) fn position_or_push<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
+    list.iter()
+        .position(|known| *known == item)
+        .unwrap_or_else(|| {
+            list.push(item);
+            list.len() - 1
+        })
+}
+
 /// How each of a chunk's runs is used, if at all.
-fn uses_of(chunk: &Chunk<'_>) -> Vec<Option<Use>> {
-    let meshes = chunk.layout.records.iter().flat_map(|record| {
+fn uses_of(layout: &ChunkLayout) -> Vec<Option<Use>> {
+    let meshes = layout.records.iter().flat_map(|record| {
         record.meshes.iter().zip(MeshKind::ALL).map(|(span, kind)| {
             let need = match kind {
                 MeshKind::TreeHull => Need::Fine,
@@ -154,14 +192,14 @@ fn uses_of(chunk: &Chunk<'_>) -> Vec<Option<Use>> {
             (span, need)
         })
     });
-    let stamps = chunk
-        .layout
+    let stamps = layout
         .stamps
         .iter()
         .map(|stamp| (&stamp.span, Need::Always));
-    let mut uses: Vec<Option<Use>> = vec![None; chunk.runs.len()];
+    let mut uses: Vec<Option<Use>> = Vec::new();
     for (span, need) in meshes.chain(stamps).filter(|(span, _)| span.quads > 0) {
         let quads = span.first..span.first + span.quads;
+        uses.resize(uses.len().max(usize::from(span.run) + 1), None);
         let used = uses[usize::from(span.run)].get_or_insert(Use {
             need,
             quads: quads.clone(),
@@ -174,22 +212,24 @@ fn uses_of(chunk: &Chunk<'_>) -> Vec<Option<Use>> {
 }
 
 /// Gives each used run its first vertex.
-fn place_runs(chunks: &[Chunk<'_>], uses: &mut [Vec<Option<Use>>]) -> Vec<Stretch> {
-    let mut runs: Vec<(&Blob, &mut Use)> = (chunks.iter().zip(uses))
-        .flat_map(|(chunk, uses)| chunk.runs.iter().zip(uses))
-        .filter_map(|(run, used)| Some((run, used.as_mut()?)))
-        .collect();
-    runs.sort_by_key(|(_, used)| used.need);
+fn place_runs(uses: &mut [Vec<Option<Use>>]) -> Vec<UsedRun> {
+    let mut runs = Vec::new();
+    for (chunk, uses) in uses.iter_mut().enumerate() {
+        let numbered = uses.iter_mut().enumerate();
+        runs.extend(numbered.filter_map(|(run, used)| Some((chunk, run, used.as_mut()?))));
+    }
+    runs.sort_by_key(|(.., used)| used.need);
     let mut next_vertex: u32 = 0;
     runs.into_iter()
-        .map(|(run, used)| {
+        .map(|(chunk, run, used)| {
             used.first_vertex = next_vertex;
             // A map this large is refused when the pak's size is checked.
             next_vertex = next_vertex.saturating_add(used.quads.len() as u32 * QUAD_VERTICES);
-            Stretch {
+            UsedRun {
+                chunk,
+                run,
+                quads: used.quads.clone(),
                 first_vertex: used.first_vertex,
-                run: *run,
-                bytes: used.quads.start * QUAD_BYTES..used.quads.end * QUAD_BYTES,
             }
         })
         .collect()

@@ -32,4 +32,17 @@ pub fn check_size(bytes: u64) -> Result<u32, Diagnostic> {
     })
 }
 
+/// Fails if a compact pak's index, or one of its plain sections, cannot be this long.
+pub(super) fn check_section(bytes: u64) -> Result<(), Diagnostic> {
+    let most = format::compact::MAX_SECTION_BYTES;
+    if bytes <= most.into() {
+        return Ok(());
+    }
+    let message = format!(
+        "a table of the compact pak would take {bytes} bytes, and its format allows {most}"
+    );
+    Err(Diagnostic::error(message)
+        .hint("split the world over several paks with --maps, or cook with --format vxpk9"))
+}
+
 const SPLIT_HINT: &str = "split the world over several paks with --maps, or try --tree-boxes";

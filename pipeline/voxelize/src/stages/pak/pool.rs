@@ -3,7 +3,7 @@
 use bytemuck::{bytes_of, cast_slice};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use vxcook_spec::pak::{
-    self as format, ChunkHeader, ChunkRecord, MapEntry, MeshKind, MeshRange, Stamp, StampHeader,
+    self as format, ChunkHeader, ChunkRecord, MapEntry, MeshRange, Stamp, StampHeader,
 };
 
 use super::contents::CookedMap;
@@ -17,7 +17,7 @@ const QUAD_CORNERS: [u16; 6] = [0, 1, 2, 0, 2, 3];
 pub(super) struct Pool {
     vertices: Section,
     maps: Vec<MapEntry>,
-    records: Vec<ChunkRecord>,
+    pub records: Vec<ChunkRecord>,
     stamp_maps: Vec<MapEntry>,
     stamps: Vec<Stamp>,
 }
@@ -94,12 +94,6 @@ impl Pool {
                 mesh: moved(stamp.mesh),
                 ..*stamp
             }));
-    }
-
-    pub fn has(&self, kind: MeshKind) -> bool {
-        self.records
-            .iter()
-            .any(|record| record.mesh(kind).indices > 0)
     }
 
     pub fn stamp_count(&self) -> usize {

@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 
+use bytemuck::cast_slice;
 use vxcook_model::{Art, Colors, Digest};
-use vxcook_spec::pak::{MeshRange, PageKind, Pak};
+use vxcook_spec::pak::{self as format, MeshKind, MeshRange, PageKind, Pak};
 
 use super::*;
 use crate::atlas::{Page, flat_pages, terrain_frames};
@@ -15,7 +16,7 @@ use crate::model::{ModelRef, Recipe, Voxels};
 
 /// Takes maps through the stages, with a store for their bulk.
 #[derive(Default)]
-struct Kitchen {
+pub(super) struct Kitchen {
     blobs: BTreeMap<Digest, Vec<u8>>,
     foreseen: LeastSize,
     finished: LeastSize,
@@ -59,7 +60,7 @@ impl Kitchen {
         MapGeometry::arrange(&chunks)
     }
 
-    fn cook(&mut self, worlds: &[Fixture]) -> Vec<u8> {
+    pub(super) fn cook(&mut self, worlds: &[Fixture]) -> Vec<u8> {
         let terrain = Page::new(PageKind::Terrain, &terrain_frames(&worlds[0].tileset));
         let geometries: Vec<_> = worlds.iter().map(|world| self.geometry(world)).collect();
         let maps: Vec<_> = ((0..).zip(&geometries))
@@ -93,7 +94,7 @@ impl Kitchen {
 }
 
 /// Two chunks of floor with grass, a pond, a wall, and cubes that float, one against the wall.
-fn meadow(corner: char) -> Fixture {
+pub(super) fn meadow(corner: char) -> Fixture {
     let mut rows = vec![r#"aa..""..~~......"#.repeat(2); 2];
     rows.extend(vec![".".repeat(32); 13]);
     rows.push(format!("{corner}{}", ".".repeat(31)));
