@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, bail, ensure};
 use clap::builder::{FalseyValueParser, TypedValueParser};
 use vxcook_cook::{Cooker, Options};
+use vxcook_spec::pak::Format;
 use vxcook_world::Project;
 
 use crate::report;
@@ -93,6 +94,21 @@ impl Context {
         options.cache = Some(home.join(Options::DEFAULT_CACHE));
         options.keep_hidden = is_on(KEEP_HIDDEN);
         options.tree_boxes = is_on(TREE_BOXES);
+        Ok(options)
+    }
+
+    /// The options of a cook for one of our own hosts, which gets the compact pak unless `format` or
+    /// the project names another. If a plain cook writes a different format, this pak goes to a
+    /// folder named after the `host`, and the lock file stays as it is.
+    pub fn host_options(&self, host: &str, format: Option<Format>) -> anyhow::Result<Options> {
+        let mut options = self.cook_options()?;
+        let own = Project::format(&options.project);
+        let format = format.or(own).unwrap_or(Format::Compact);
+        if format != own.unwrap_or_default() {
+            options.out = self.output(&format!(".vxcook/{host}/voxelmon.vxpak"))?;
+            options.format = Some(format);
+            options.keep_lock = true;
+        }
         Ok(options)
     }
 

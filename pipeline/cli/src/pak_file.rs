@@ -3,16 +3,22 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context as _, ensure};
 use serde::Deserialize;
-use vxcook_spec::pak::{MAGIC, Pak, Section};
+use vxcook_spec::pak::{Directory, Format, MeshRange, Reader, Section, Span, Vertex};
 
-/// A pak's bytes, aligned for the zero-copy reader.
+/// A pak's bytes.
 pub struct PakFile {
-    words: Vec<u32>,
-    len: usize,
+    bytes: Vec<u8>,
     name: String,
+}
+
+/// A pak of either format that has been checked whole, so that reading it cannot fail.
+pub struct Pak<'a> {
+    directory: Directory<'static>,
+    reader: Mutex<Reader<&'a [u8]>>,
 }
 
 /// What the GAME section says about a map.
@@ -26,42 +32,65 @@ pub struct GameMap {
     pub connections: serde_json::Value,
 }
 
+/// The format of a file, if it starts like a pak.
+pub fn format_of(path: &Path) -> std::io::Result<Option<Format>> {
+    let mut start = Vec::new();
+    if path.metadata()?.is_file() {
+        std::fs::File::open(path)?.take(4).read_to_end(&mut start)?;
+    }
+    Ok(Format::of(&start))
+}
+
 impl PakFile {
     /// Reads the file, unless its start shows that it is something else.
     pub fn read(path: &Path) -> anyhow::Result<Self> {
         let name = path.display().to_string();
         let unreadable = || format!("cannot read {name}");
-        let metadata = std::fs::metadata(path).with_context(unreadable)?;
-        let not_a_pak = format!("{name} is not a pak; `vxcook cook` writes one");
+        let len = path.metadata().with_context(unreadable)?.len();
         ensure!(
-            metadata.is_file() && u32::try_from(metadata.len()).is_ok(),
-            "{not_a_pak}"
+            format_of(path).with_context(unreadable)?.is_some() && u32::try_from(len).is_ok(),
+            "{name} is not a pak; `vxcook cook` writes one"
         );
-        let mut file = std::fs::File::open(path).with_context(unreadable)?;
-        let mut magic = [0; MAGIC.len()];
-        ensure!(
-            file.read_exact(&mut magic).is_ok() && magic == MAGIC,
-            "{not_a_pak}"
-        );
-
-        let len = metadata.len() as usize;
-        let mut words = vec![0_u32; len.div_ceil(size_of::<u32>())];
-        let bytes = &mut bytemuck::cast_slice_mut(&mut words)[..len];
-        (&magic[..])
-            .chain(file)
-            .read_exact(bytes)
-            .with_context(unreadable)?;
-        Ok(Self { words, len, name })
+        let bytes = std::fs::read(path).with_context(unreadable)?;
+        Ok(Self { bytes, name })
     }
 
     /// The file's bytes.
     pub fn bytes(&self) -> &[u8] {
-        &bytemuck::cast_slice(&self.words)[..self.len]
+        &self.bytes
     }
 
-    /// Checks every range.
+    /// Checks every range, and every block of a compact pak.
     pub fn parse(&self) -> anyhow::Result<Pak<'_>> {
-        Pak::parse(self.bytes()).with_context(|| format!("cannot use {}", self.name))
+        let checked = Reader::open(self.bytes()).and_then(|mut it| it.check().map(|()| it));
+        let reader = checked.with_context(|| format!("cannot use {}", self.name))?;
+        Ok(Pak {
+            directory: reader.directory().clone(),
+            reader: Mutex::new(reader),
+        })
+    }
+}
+
+impl<'a> Pak<'a> {
+    pub fn directory(&self) -> &Directory<'static> {
+        &self.directory
+    }
+
+    pub fn bytes(&self, span: Span) -> Vec<u8> {
+        self.reader().bytes(span).unwrap_or_default()
+    }
+
+    pub fn mesh(&self, mesh: MeshRange) -> (Vec<Vertex>, Vec<u16>) {
+        self.reader().mesh(mesh).unwrap_or_default()
+    }
+
+    /// One swizzled frame of a page, if it has that one.
+    pub fn texels(&self, page: u16, frame: u16) -> Option<Vec<u8>> {
+        self.reader().texels(page, frame).ok()
+    }
+
+    fn reader(&self) -> MutexGuard<'_, Reader<&'a [u8]>> {
+        self.reader.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -72,7 +101,7 @@ pub fn game_maps(pak: &Pak<'_>) -> BTreeMap<String, GameMap> {
         maps: BTreeMap<String, GameMap>,
     }
     let json = pak.bytes(pak.directory().section(Section::Game));
-    serde_json::from_slice(json)
+    serde_json::from_slice(&json)
         .map(|game: Game| game.maps)
         .unwrap_or_default()
 }

@@ -105,6 +105,7 @@ impl Drop for Running {
 fn bar(phase: Phase, units: u64) -> ProgressBar {
     let template = match phase {
         Phase::Writing => "writing [{bar:32}] {decimal_bytes} of {decimal_total_bytes}",
+        Phase::Packing => "meshing [{bar:32}] {pos} of {len} maps",
         _ => "meshing [{bar:32}] {pos} of {len} chunks",
     };
     let style = ProgressStyle::with_template(template).expect("the templates are valid");

@@ -179,7 +179,9 @@ impl Cooker {
         self.sources.refresh(db);
         let loaded = vxcook_world::db::load(db);
         self.seen = self.sources.seen(db);
-        Job::new(loaded, &self.options)
+        let mut job = Job::new(loaded, &self.options)?;
+        job.settings.clone_from(queries::settings(db));
+        Ok(job)
     }
 
     fn run(
@@ -274,13 +276,18 @@ impl Cooker {
         if self.options.remote_cache.is_some() {
             schedule::prefetch_props(db);
         }
-        job.check(schedule::measure(db))?;
-
-        let (maps, journal) = (
-            schedule::share(db, self.options.shard),
-            &db.shared().journal,
-        );
-        schedule::mesh(db, &maps, observer)?;
+        let share = || schedule::share(db, self.options.shard);
+        let maps = if queries::is_compact(db) {
+            let maps = share();
+            job.check(schedule::pack(db, &maps, observer)?)?;
+            maps
+        } else {
+            job.check(schedule::measure(db))?;
+            let maps = share();
+            schedule::mesh(db, &maps, observer)?;
+            maps
+        };
+        let journal = &db.shared().journal;
         self.cooks += 1;
         if self.cooks.is_multiple_of(SWEEP_EVERY) {
             schedule::sweep_models(db);
@@ -325,8 +332,9 @@ impl Cooker {
     /// Writes the lock file and the receipt.
     fn record(&self, lock: Lock, outputs: &mut Outputs, units: Units, report: &mut Report) {
         let diagnostics = report.diagnostics.clone();
-        match lock.write(self.system(), &self.options, outputs.pak.digest) {
-            Ok(file) => outputs.lock = Some(file),
+        let write = || lock.write(self.system(), &self.options, outputs.pak.digest);
+        match (!self.options.keep_lock).then(write).transpose() {
+            Ok(file) => outputs.lock = file,
             Err(error) => report.diagnostics.push(
                 Diagnostic::warning(format!("cannot update the lock file: {error}"))
                     .in_file(lock::FILE_NAME)

@@ -30,4 +30,6 @@ pub enum Phase {
     Meshing,
     /// The units are bytes of the pak.
     Writing,
+    /// Takes the place of meshing for the compact pak. The units are maps.
+    Packing,
 }

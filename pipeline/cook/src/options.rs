@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use vxcook_generators::Registry;
+use vxcook_spec::pak::Format;
 use vxcook_world::Project;
 
 /// What a cook is asked to do. Switches here add to those of the project file.
@@ -21,6 +22,8 @@ pub struct Options {
     pub cache: Option<PathBuf>,
     /// The maps to cook, instead of the project's choice.
     pub maps: Option<Vec<String>>,
+    /// The pak's format, instead of the project's choice.
+    pub format: Option<Format>,
     /// How many threads to use, instead of one for each core.
     pub jobs: Option<NonZeroUsize>,
     /// Skips the cull.
@@ -29,6 +32,8 @@ pub struct Options {
     pub tree_boxes: bool,
     /// Fails if anything differs from `vxcook.lock`, instead of updating it.
     pub locked: bool,
+    /// Leaves `vxcook.lock` as it is, for a pak that is not the project's own.
+    pub keep_lock: bool,
     /// Recomputes every cache hit and fails if one differs.
     pub verify: bool,
     /// Fails on warnings about the input.
@@ -57,10 +62,12 @@ impl Options {
             out: project.join(Self::DEFAULT_OUT),
             cache: Some(project.join(Self::DEFAULT_CACHE)),
             maps: None,
+            format: None,
             jobs: None,
             keep_hidden: false,
             tree_boxes: false,
             locked: false,
+            keep_lock: false,
             verify: false,
             deny_warnings: false,
             remote_cache: None,
@@ -72,13 +79,19 @@ impl Options {
 
     /// The options that change the pak, as they were given.
     pub(crate) fn settings(&self) -> Settings {
-        Settings::new(self.maps.clone(), self.keep_hidden, self.tree_boxes)
+        Settings::new(
+            self.maps.clone(),
+            self.format,
+            self.keep_hidden,
+            self.tree_boxes,
+        )
     }
 
     /// The options that change the pak, together with the project's.
     pub(crate) fn settings_for(&self, project: &Project) -> Settings {
         Settings::new(
             self.maps.clone().or_else(|| project.maps.clone()),
+            self.format,
             self.keep_hidden || project.keep_hidden,
             self.tree_boxes || project.tree_boxes,
         )
@@ -89,21 +102,40 @@ impl Options {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Settings {
     pub maps: Option<Vec<String>>,
+    /// Its name. A lock file without one is for VXPK 9.
+    format: Option<String>,
     pub keep_hidden: bool,
     pub tree_boxes: bool,
 }
 
 impl Settings {
-    fn new(mut maps: Option<Vec<String>>, keep_hidden: bool, tree_boxes: bool) -> Self {
+    fn new(
+        mut maps: Option<Vec<String>>,
+        format: Option<Format>,
+        keep_hidden: bool,
+        tree_boxes: bool,
+    ) -> Self {
         if let Some(maps) = &mut maps {
             maps.sort();
             maps.dedup();
         }
         Self {
             maps,
+            format: format.map(|format| format.to_string()),
             keep_hidden,
             tree_boxes,
         }
+    }
+
+    /// The same, with the project's format unless it has one. VXPK 9 then goes unnamed.
+    pub fn or_format(mut self, project: Option<Format>) -> Self {
+        let name = self.format.or(project.map(|format| format.to_string()));
+        self.format = name.filter(|name| name != Format::default().name());
+        self
+    }
+
+    pub fn format(&self) -> Format {
+        (self.format.as_ref().and_then(|name| name.parse().ok())).unwrap_or_default()
     }
 
     /// The flag of each setting that differs, with its value here and in `other`.
@@ -116,7 +148,7 @@ impl Settings {
             .collect()
     }
 
-    fn described(&self) -> [(&'static str, String); 3] {
+    fn described(&self) -> [(&'static str, String); 4] {
         let switch = |on| if on { "on" } else { "off" }.to_owned();
         let maps = self.maps.as_ref().map(|maps| {
             // Maps are found in any letter case.
@@ -125,6 +157,12 @@ impl Settings {
         });
         [
             ("--maps", maps.unwrap_or_else(|| "all".to_owned())),
+            (
+                "--format",
+                self.format
+                    .clone()
+                    .unwrap_or_else(|| self.format().to_string()),
+            ),
             ("--keep-hidden", switch(self.keep_hidden)),
             ("--tree-boxes", switch(self.tree_boxes)),
         ]

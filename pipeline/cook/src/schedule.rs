@@ -4,6 +4,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -14,7 +15,7 @@ use vxcook_voxelize::stages::pak::{Layout, LeastSize};
 use vxcook_world::db::TrackedMap;
 
 use crate::database::{Database, Db, cache};
-use crate::queries::{self, Chunk};
+use crate::queries::{self, Chunk, compact};
 use crate::report::{Stage, Units};
 use crate::{Failure, Observer, Phase, Shard};
 
@@ -57,7 +58,10 @@ pub(crate) fn measure(db: &Database) -> Vec<Diagnostic> {
 /// with a large one.
 pub(crate) fn share(db: &Database, shard: Option<Shard>) -> Vec<TrackedMap<'_>> {
     let mut maps = queries::cooked(db).clone();
-    maps.sort_by_key(|&map| Reverse(queries::measured(db, map).plans.len()));
+    maps.sort_by_cached_key(|&map| match queries::is_compact(db) {
+        true => Reverse(map.map(db).blocks.len()),
+        false => Reverse(queries::measured(db, map).plans.len()),
+    });
     let placed = maps.into_iter().enumerate();
     placed
         .filter(|&(place, _)| shard.is_none_or(|shard| shard.holds(place)))
@@ -99,9 +103,64 @@ pub(crate) fn mesh(
     Ok(())
 }
 
+/// Takes these maps through every stage for the compact pak, and gives what they have to say.
+pub(crate) fn pack(
+    db: &Database,
+    maps: &[TrackedMap],
+    observer: &dyn Observer,
+) -> Result<Vec<Diagnostic>, Failure> {
+    let options = &db.shared().options;
+    if options.remote_cache.is_some() {
+        let _span = tracing::info_span!("fetch").entered();
+        let keys = maps
+            .par_iter()
+            .map_with(db.clone(), |db, &map| compact::map_key(db, map));
+        let keys: Vec<Key> = keys.collect();
+        cache(db).prefetch(&keys);
+        let models: BTreeSet<Key> = keys
+            .iter()
+            .flat_map(|key| compact::model_keys(db, key))
+            .collect();
+        cache(db).prefetch(&Vec::from_iter(models));
+    }
+    observer.begin(Phase::Packing, maps.len() as u64);
+    // Each thread takes the next map, so the large ones are begun first and none is left for last.
+    let next = AtomicUsize::new(0);
+    let work = |(thread, db): (usize, Database)| {
+        if thread == 0 && options.shard.is_none() {
+            compact::common_keys(&db);
+        }
+        let mut said = Vec::new();
+        while let Some(&map) = maps.get(next.fetch_add(1, Ordering::Relaxed)) {
+            if observer.cancelled() {
+                return Err(Failure::CANCELLED);
+            }
+            compact::pages_of(&db, map);
+            let measured = &compact::packed(&db, map).stored.diagnostics;
+            let found = queries::props(&db, map).diagnostics.iter().chain(measured);
+            said.extend(found.map(|diagnostic| diagnostic.clone().on_map(map.id(&db))));
+            observer.advance(1);
+        }
+        Ok(said)
+    };
+    let handles = vec![db.clone(); rayon::current_num_threads()];
+    let said = handles
+        .into_par_iter()
+        .with_max_len(1)
+        .enumerate()
+        .map(work);
+    let said = said.collect::<Result<Vec<_>, _>>()?;
+    cache(db).seal(queries::ENTITY_GROUP);
+    cache(db).seal(queries::VALUE_GROUP);
+    Ok(said.concat())
+}
+
 /// Drops the models that no cooked map places any longer.
 pub(crate) fn sweep_models(db: &Database) {
-    let maps = queries::cooked(db).iter();
+    // The compact pak keeps no plans, and needs a model again only to mesh an edited chunk.
+    let maps = queries::cooked(db)
+        .iter()
+        .filter(|_| !queries::is_compact(db));
     let plans = maps.flat_map(|&map| queries::measured(db, map).plans.values());
     db.shared().models.sweep(plans.map(|plan| &**plan));
 }
@@ -171,13 +230,22 @@ fn prefetch(
 
 /// The cache entries behind these maps, and how many results each stage has for them.
 pub(crate) fn tally(db: &Database, maps: &[TrackedMap]) -> (Vec<Key>, Units) {
-    let geometry = || maps.iter().map(|&map| queries::geometry(db, map));
-    let mut keys: Vec<Key> = geometry()
-        .flat_map(|geometry| &geometry.keys)
-        .copied()
-        .collect();
-    let chunks = geometry().map(|geometry| geometry.chunks).sum();
-    let bakes = keys.len() - chunks;
+    let (mut keys, mut chunks, mut bakes) = (Vec::new(), 0, 0);
+    for &map in maps {
+        if queries::is_compact(db) {
+            let packed = compact::packed(db, map);
+            keys.extend(packed.keys.iter().chain(&compact::pages_of(db, map).keys));
+            chunks += packed.stored.chunks;
+        } else {
+            let geometry = queries::geometry(db, map);
+            keys.extend(&geometry.keys);
+            chunks += geometry.chunks;
+            bakes += geometry.keys.len() - geometry.chunks;
+        }
+    }
+    if queries::is_compact(db) && db.shared().options.shard.is_none() {
+        keys.extend(compact::common_keys(db));
+    }
     keys.extend(maps.iter().flat_map(|&map| &queries::props(db, map).keys));
     let pages: BTreeSet<_> = (maps.iter())
         .map(|&map| {

@@ -7,7 +7,7 @@ use vxcook_spec::{
     CELL_PX, FRACTION_ONE, Rig, SCREEN_HEIGHT, SCREEN_WIDTH, VIEW_HEIGHT, battle, camera, pull,
 };
 
-use crate::math::{Bounds, Matrix, Vec3};
+use crate::math::{Bounds, Matrix, Vec3, level_length, unit_or_zero};
 
 const SCREEN_ASPECT: f32 = SCREEN_WIDTH as f32 / SCREEN_HEIGHT as f32;
 const EAST: Vec3 = Vec3::new(1.0, 0.0, 0.0);
@@ -95,17 +95,17 @@ impl Camera {
 
         let arm = Vec3::new(rig.side, rig.height, rig.back);
         let bearing = atan2f(rig.side, rig.back) + yaw;
-        let elevation = atan2f(rig.height, arm.level_length()) + raise.to_radians();
+        let elevation = atan2f(rig.height, level_length(arm)) + raise.to_radians();
         let length = arm.length() * (1.0 + battle::DOLLY * wave(battle::DOLLY_TICKS));
         let level = Vec3::new(sinf(bearing), 0.0, cosf(bearing));
         let eye = (level * cosf(elevation) + UP * sinf(elevation)) * length;
         let look = Vec3::new(cosf(yaw), 0.0, -sinf(yaw)) * rig.look_side + UP * rig.look_height;
 
-        let (back, distance) = ((eye - look).unit(), (eye - look).length());
+        let (back, distance) = (unit_or_zero(eye - look), (eye - look).length());
         // The more of the gap between the cards that shows, the more the frame must hold.
         let gap = (battle::GAP_CELLS * CELL_PX) as f32 * Vec3 { z: 0.0, ..back }.length();
         let focal_lengths = 2.0 * distance * zoom / (rig.frame_height + gap);
-        let right = UP.cross(back).unit();
+        let right = unit_or_zero(UP.cross(back));
         Self {
             centre: Some(centre),
             card_across: Vec3::new(cosf(orbit), 0.0, -sinf(orbit)),
@@ -160,7 +160,7 @@ impl Camera {
     /// on the screen. It is cut to whole pixels, because a PSP textures only 16-bit positions.
     #[inline]
     pub fn pulled(&self, point: Vec3, pull: f32) -> [i16; 3] {
-        let moved = point + (self.eye - point).unit() * pull;
+        let moved = point + unit_or_zero(self.eye - point) * pull;
         [moved.x as i16, moved.y as i16, moved.z as i16]
     }
 
@@ -209,7 +209,7 @@ impl Camera {
 
     /// The sine and cosine of the angle between the view and straight down.
     fn lean(&self) -> (f32, f32) {
-        (self.forward.level_length(), -self.forward.y)
+        (level_length(self.forward), -self.forward.y)
     }
 
     /// The level directions along a card's foot and away behind it.

@@ -80,8 +80,8 @@ impl fmt::Display for Error {
             }
             Self::CompactVersion(version) => write!(
                 f,
-                "the pak is in version {version} of the compact format, not {}; cook it again, or use the vxcook that cooked it",
-                super::compact::VERSION
+                "the pak is in version {version} of its format, and this program reads {}; cook it again, or use the vxcook that cooked it",
+                super::compact::READER_MARK
             ),
             Self::Compact => {
                 f.write_str("this is a compact pak, and VXPK 9 is needed; cook with --format vxpk9")

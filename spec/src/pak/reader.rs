@@ -1,5 +1,6 @@
 //! Copies meshes, pages and sections out of a pak of either format.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use bytemuck::Pod;
@@ -64,6 +65,34 @@ impl<S: Source> Reader<S> {
             first,
             found.frame_len,
         )
+    }
+
+    /// Reads all the rest of the pak, to find any damage that opening it could not.
+    pub fn check(&mut self) -> Result<(), Error> {
+        const WINDOW: u32 = 1 << 18;
+        if self.directory.compact.is_some() {
+            for span in Section::ALL.map(|section| self.directory.section(section)) {
+                for first in (0..span.len).step_by(WINDOW as usize) {
+                    self.items::<u8>(span, first, WINDOW.min(span.len - first))?;
+                }
+            }
+            return Ok(());
+        }
+        // Most meshes share one index list, so most checks would be repeats.
+        let mut meshes = BTreeMap::new();
+        for map in self.directory.maps() {
+            meshes.extend(
+                map.meshes()
+                    .map(|it| ((it.first_index, it.indices, it.vertices), (it, map.id))),
+            );
+        }
+        meshes.into_values().try_for_each(|(mesh, map)| {
+            let pool = self.directory.index_pool();
+            mesh.check_indices(
+                &self.items(pool, mesh.first_index, mesh.indices.into())?,
+                map,
+            )
+        })
     }
 
     fn items<T: Pod>(&mut self, pool: Span, first: u32, count: u32) -> Result<Vec<T>, Error> {

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Context;
+use vxcook_spec::pak::Format;
 
 use crate::checkout;
 use process::{Sample, copy_time, measure, on_cores};
@@ -25,6 +26,12 @@ pub struct Args {
     /// How many times to run each job
     #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..=1000))]
     runs: u32,
+    /// Another vxcook, such as the last release, to compare every row with
+    #[arg(long, value_name = "BINARY")]
+    baseline: Option<PathBuf>,
+    /// The vxcook to time [default: a release build of this checkout]
+    #[arg(long, value_name = "BINARY")]
+    vxcook: Option<PathBuf>,
     /// A shell command that cooks the eight maps with Pocket Voxel
     #[arg(long, value_name = "COMMAND")]
     peer_cook: Option<String>,
@@ -52,156 +59,205 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let scratch = tempfile::Builder::new()
         .prefix("bench-")
         .tempdir_in(scratch)?;
-    let world = World::create(checkout::whole_vxcook()?, scratch.path().join("world"))?;
+    let ours = args
+        .vxcook
+        .clone()
+        .map_or_else(checkout::whole_vxcook, Ok)?;
+    let cooks = [(&ours, None), (&ours, Some(Format::Compact))];
+    let cooks = cooks
+        .into_iter()
+        .chain(args.baseline.iter().map(|binary| (binary, None)));
+    let worlds = cooks.enumerate().map(|(place, (binary, format))| {
+        World::create(
+            binary.clone(),
+            format,
+            scratch.path().join(place.to_string()),
+        )
+    });
     let mut bench = Bench {
+        worlds: worlds.collect::<Result<_, _>>()?,
         args,
-        world,
         table: Table::default(),
     };
     eprintln!(
         "{}; medians of {} runs",
-        bench.world.description, bench.args.runs
+        bench.worlds[0].description, bench.args.runs
     );
 
     let few = bench.few_maps()?;
     bench.import()?;
-    bench.all_maps(few)?;
+    bench.all_maps(few.as_deref())?;
     print!("{}", bench.table);
     Ok(())
 }
 
+/// Every job is run in each world, and gives a sample for each.
 struct Bench {
     args: Args,
-    world: World,
+    /// Equal projects: one for VXPK 9, one for the compact pak, and one for the baseline if any.
+    worlds: Vec<World>,
     table: Table,
 }
 
+/// Where the compact pak's world is among the worlds.
+const COMPACT: usize = 1;
+
 impl Bench {
-    /// Gives the time from a save to its frame, if that was measured.
-    fn few_maps(&mut self) -> anyhow::Result<Option<Sample>> {
-        let maps = self.world.few_maps.join(",");
+    /// Gives the times from a save to its frame, if those were measured.
+    fn few_maps(&mut self) -> anyhow::Result<Option<Vec<Sample>>> {
+        let maps = self.worlds[0].few_maps.join(",");
         let flags = ["--maps", maps.as_str()];
-        let name = format!("{} maps", self.world.few_maps.len());
+        let name = format!("{} maps", self.worlds[0].few_maps.len());
         let peer = peer(self.args.peer_cook.as_deref(), self.args.runs.min(3))?;
 
         let cold = self.cold(&flags, self.args.runs)?;
         let copy = self.copy(&name)?;
-        self.table
-            .job(format!("{name}, empty cache"), cold)
+        (self.table.job(format!("{name}, empty cache"), &cold))
             .faster_than(peer)
-            .times_the("copy", copy);
+            .times_the("copy", &copy);
         let saved = self.save(&flags, Until::Pak)?;
-        self.table
-            .job(format!("{name}, save to new pak"), saved)
+        (self.table.job(format!("{name}, save to new pak"), &saved))
             .faster_than(peer)
-            .times_the("copy", copy);
+            .times_the("copy", &copy);
         let idle = self.unchanged(&flags)?;
-        self.table
-            .job(format!("{name}, nothing changed"), idle)
-            .faster_than(peer);
-        let frame = self
-            .args
-            .play
-            .then(|| self.save(&flags, Until::Frame))
-            .transpose()?;
-        if let Some(frame) = frame {
+        (self.table.job(format!("{name}, nothing changed"), &idle)).faster_than(peer);
+        let frame = (self.args.play.then(|| self.save(&flags, Until::Frame))).transpose()?;
+        if let Some(frame) = &frame {
             self.table.job(format!("{name}, save to new frame"), frame);
         }
         Ok(frame)
     }
 
     fn import(&mut self) -> anyhow::Result<()> {
-        if self.world.is_cartridge {
+        if self.worlds[0].is_cartridge {
             let peer = peer(self.args.peer_import.as_deref(), self.args.runs)?;
-            let ours = measure(self.args.runs, || Ok(self.world.vxcook(&["import"])))?;
-            self.table.job("Import".to_owned(), ours).faster_than(peer);
+            let ours = self.in_turns(self.args.runs, |world| Ok(world.vxcook(&["import"])))?;
+            (self.table.job("Import".to_owned(), &ours))
+                .faster_than(peer)
+                .for_any_format();
         }
         Ok(())
     }
 
-    fn all_maps(&mut self, few_maps_frame: Option<Sample>) -> anyhow::Result<()> {
-        let name = format!("{} maps", self.world.map_count);
+    fn all_maps(&mut self, few_maps_frame: Option<&[Sample]>) -> anyhow::Result<()> {
+        let (name, runs) = (format!("{} maps", self.worlds[0].map_count), self.args.runs);
         let peer = peer(self.args.peer_whole.as_deref(), 1)?;
-        // In turns, so that a change in the machine's pace falls on both alike.
-        let mut samples = [Vec::new(), Vec::new()];
-        for _ in 0..self.args.runs {
-            for (cores, samples) in [1, 2].into_iter().zip(&mut samples) {
-                samples.push(measure(1, || {
-                    self.world.forget_cooks()?;
-                    on_cores(cores, self.world.cook(&["--jobs", &cores.to_string()]))
+        let mut rounds = [Vec::new(), Vec::new()];
+        for _ in 0..runs {
+            for (cores, rounds) in [1, 2].into_iter().zip(&mut rounds) {
+                rounds.push(self.in_turns(1, |world| {
+                    world.forget_cooks()?;
+                    on_cores(cores, world.cook(&["--jobs", &cores.to_string()]))
                 })?);
             }
         }
-        let [one_core, cold] = samples.map(|samples| Sample::of_all(&samples));
+        let [one_core, cold] = rounds.map(|rounds| medians(&rounds));
         let copy = self.copy(&name)?;
+        (self
+            .table
+            .job(format!("{name}, empty cache, two cores"), &cold))
+        .faster_than(peer)
+        .times_the("copy", &copy);
+        (self
+            .table
+            .job(format!("{name}, empty cache, one core"), &one_core))
+        .times_the("time on two", &cold);
+        let edited = self.in_turns(runs * 2, |world| {
+            world.edit_one_block()?;
+            Ok(world.cook(&[]))
+        })?;
         self.table
-            .job(format!("{name}, empty cache, two cores"), cold)
-            .faster_than(peer)
-            .times_the("copy", copy);
-        self.table
-            .job(format!("{name}, empty cache, one core"), one_core)
-            .times_the("time on two", cold);
+            .job(format!("{name}, one edit, new process"), &edited);
         let saved = self.save(&[], Until::Pak)?;
-        self.table
-            .job(format!("{name}, save to new pak"), saved)
-            .times_the("copy", copy);
+        (self.table.job(format!("{name}, save to new pak"), &saved)).times_the("copy", &copy);
         let idle = self.unchanged(&[])?;
-        self.table.job(format!("{name}, nothing changed"), idle);
+        self.table.job(format!("{name}, nothing changed"), &idle);
         if let Some(few) = few_maps_frame {
             let frame = self.save(&[], Until::Frame)?;
-            self.table
-                .job(format!("{name}, save to new frame"), frame)
+            (self.table.job(format!("{name}, save to new frame"), &frame))
                 .times_the("time with few maps", few);
         }
         if let Some(url) = self.args.remote_cache.clone() {
-            measure(1, || {
-                Ok(self.world.cook(&["--remote-cache", &url, "--remote-write"]))
+            self.in_turns(1, |world| {
+                Ok(world.cook(&["--remote-cache", &url, "--remote-write"]))
             })?;
-            let fetched = self.cold(&["--remote-cache", &url], self.args.runs.min(3))?;
-            self.table
-                .job(format!("{name}, empty cache, warm remote"), fetched)
-                .times_the("local cook", cold);
+            let fetched = self.cold(&["--remote-cache", &url], runs.min(3))?;
+            (self
+                .table
+                .job(format!("{name}, empty cache, warm remote"), &fetched))
+            .times_the("local cook", &cold);
         }
         if let Some(times) = self.args.scale {
-            self.world.multiply(times)?;
-            let name = format!("{} maps", self.world.map_count);
-            let large = self.cold(&[], self.args.runs.min(3))?;
+            (self.worlds.iter_mut()).try_for_each(|world| world.multiply(times))?;
+            let name = format!("{} maps", self.worlds[0].map_count);
+            let large = self.cold(&[], runs.min(3))?;
             let copy = self.copy(&name)?;
-            self.table
-                .job(format!("{name}, empty cache"), large)
-                .times_the("time of the original", cold)
-                .times_the("copy", copy);
+            (self.table.job(format!("{name}, empty cache"), &large))
+                .times_the("time of the original", &cold)
+                .times_the("copy", &copy);
         }
         Ok(())
     }
 
-    fn cold(&self, flags: &[&str], runs: u32) -> anyhow::Result<Sample> {
-        measure(runs, || {
-            self.world.forget_cooks()?;
-            Ok(self.world.cook(flags))
+    /// Times a command in each world by turns, so that a change in the machine's pace falls on
+    /// all alike.
+    fn in_turns(
+        &mut self,
+        runs: u32,
+        prepare: impl Fn(&mut World) -> anyhow::Result<Command>,
+    ) -> anyhow::Result<Vec<Sample>> {
+        let round = |_| {
+            (self.worlds.iter_mut())
+                .map(|world| measure(1, || prepare(world)))
+                .collect()
+        };
+        Ok(medians(
+            &(0..runs).map(round).collect::<anyhow::Result<Vec<_>>>()?,
+        ))
+    }
+
+    fn cold(&mut self, flags: &[&str], runs: u32) -> anyhow::Result<Vec<Sample>> {
+        self.in_turns(runs, |world| {
+            world.forget_cooks()?;
+            Ok(world.cook(flags))
         })
     }
 
-    fn unchanged(&self, flags: &[&str]) -> anyhow::Result<Sample> {
-        measure(1, || Ok(self.world.cook(flags)))?;
-        measure(self.args.runs * 3, || Ok(self.world.cook(flags)))
+    fn unchanged(&mut self, flags: &[&str]) -> anyhow::Result<Vec<Sample>> {
+        self.in_turns(1, |world| Ok(world.cook(flags)))?;
+        self.in_turns(self.args.runs * 3, |world| Ok(world.cook(flags)))
     }
 
-    fn save(&mut self, flags: &[&str], until: Until) -> anyhow::Result<Sample> {
-        watching::measure(&mut self.world, flags, until, self.args.runs * 3)
+    fn save(&mut self, flags: &[&str], until: Until) -> anyhow::Result<Vec<Sample>> {
+        let save = |world| watching::measure(world, flags, until, self.args.runs * 3);
+        self.worlds.iter_mut().map(save).collect()
     }
 
     /// The floor for any cook that writes the pak.
-    fn copy(&mut self, name: &str) -> anyhow::Result<Sample> {
-        let pak: PathBuf = self.world.pak();
-        let megabytes = pak.metadata().context("the cook wrote no pak")?.len() as f64 / 1e6;
-        let copy = copy_time(&pak, self.args.runs)?;
-        self.table.job(
-            format!("Copy of the pak of {name} ({megabytes:.1} MB)"),
-            copy,
-        );
-        Ok(copy)
+    fn copy(&mut self, name: &str) -> anyhow::Result<Vec<Sample>> {
+        let (mut copies, mut sizes) = (Vec::new(), Vec::new());
+        for world in &self.worlds[..=COMPACT] {
+            let bytes = world
+                .pak()
+                .metadata()
+                .context("the cook wrote no pak")?
+                .len();
+            sizes.push(format!("{:.2} MB", bytes as f64 / 1e6));
+            copies.push(copy_time(&world.pak(), self.args.runs)?);
+        }
+        (self
+            .table
+            .job(format!("Copy of the pak of {name}"), &copies))
+        .note(sizes);
+        Ok(copies)
     }
+}
+
+/// For each world, the median of its samples over the rounds.
+fn medians(rounds: &[Vec<Sample>]) -> Vec<Sample> {
+    let of_world =
+        |world: usize| Sample::of_all(&Vec::from_iter(rounds.iter().map(|round| round[world])));
+    (0..rounds[0].len()).map(of_world).collect()
 }
 
 fn peer(command_line: Option<&str>, runs: u32) -> anyhow::Result<Option<Sample>> {

@@ -7,6 +7,7 @@ use std::process::Command;
 
 use anyhow::Context;
 use serde::Deserialize;
+use vxcook_spec::pak::Format;
 
 use super::process::measure;
 
@@ -33,9 +34,11 @@ pub struct World {
     pub few_maps: Vec<String>,
     pub map_count: usize,
     binary: PathBuf,
+    /// Older binaries know no `--format`.
+    format: Option<Format>,
     dir: PathBuf,
     /// The maps that copies are made from.
-    originals: BTreeMap<String, Map>,
+    originals: BTreeMap<String, Original>,
     /// How many copies there are of each, the original included.
     copies: usize,
     edited: (PathBuf, Vec<u8>),
@@ -43,7 +46,7 @@ pub struct World {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-struct Map {
+struct Original {
     tileset: String,
     width: usize,
     height: usize,
@@ -51,7 +54,7 @@ struct Map {
 }
 
 impl World {
-    pub fn create(binary: PathBuf, dir: PathBuf) -> anyhow::Result<Self> {
+    pub fn create(binary: PathBuf, format: Option<Format>, dir: PathBuf) -> anyhow::Result<Self> {
         let rom = std::env::var_os("VOXELMON_ROM");
         let mut world = Self {
             description: if rom.is_some() {
@@ -64,6 +67,7 @@ impl World {
             few_maps: Vec::new(),
             map_count: 0,
             binary,
+            format,
             dir,
             originals: BTreeMap::new(),
             copies: 1,
@@ -162,7 +166,8 @@ impl World {
     }
 
     pub fn cook(&self, flags: &[&str]) -> Command {
-        self.vxcook(&[&["cook"], flags].concat())
+        let format = self.format.map(|format| ["--format", format.name()]);
+        self.vxcook(&[&["cook"], format.as_slice().as_flattened(), flags].concat())
     }
 
     pub fn pak(&self) -> PathBuf {
@@ -178,17 +183,17 @@ impl World {
         Ok(())
     }
 
-    fn read_maps(&self) -> anyhow::Result<BTreeMap<String, Map>> {
+    fn read_maps(&self) -> anyhow::Result<BTreeMap<String, Original>> {
         #[derive(Deserialize)]
         struct Game {
-            maps: BTreeMap<String, Map>,
+            maps: BTreeMap<String, Original>,
         }
         let game: Game =
             serde_json::from_slice(&fs::read(self.pak().with_file_name("gamedata.json"))?)?;
         Ok(game.maps)
     }
 
-    fn copy_path(&self, id: &str, map: &Map, copy: usize) -> PathBuf {
+    fn copy_path(&self, id: &str, map: &Original, copy: usize) -> PathBuf {
         self.dir.join(format!(
             "maps/{}.{}x{}.{}.blk",
             copy_id(id, copy),

@@ -11,9 +11,9 @@ use bytemuck::cast_slice;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use vxcook_model::Digest;
-use vxcook_spec::pak::{Map, MeshKind, MeshRange, NONE, PageKind, Pak, Section};
+use vxcook_spec::pak::{Map, MeshKind, MeshRange, NONE, PageKind, Section};
 
-use crate::pak_file::{PakFile, game_maps, map_name};
+use crate::pak_file::{Pak, PakFile, game_maps, map_name};
 use crate::report::{Reported, printable};
 use crate::stdout::Stdout;
 
@@ -52,7 +52,9 @@ pub fn run(_context: &crate::Context, args: Args) -> anyhow::Result<()> {
     } else if identical {
         writeln!(out, "the paks are identical")?;
     } else if differences.is_empty() {
-        writeln!(out, "the paks hold the same things in different places")?;
+        let is_one_format = a.directory().format() == b.directory().format();
+        let ways = if is_one_format { "places" } else { "formats" };
+        writeln!(out, "the paks hold the same things in different {ways}")?;
     } else {
         for difference in &differences {
             writeln!(out, "{}", printable(&difference.to_string()))?;
@@ -125,9 +127,10 @@ fn compare(a: &Parts, b: &Parts) -> Vec<Difference> {
 fn parts(pak: &Pak<'_>) -> Parts {
     let directory = pak.directory();
     let mut parts = Parts::new();
+    let json = pak.bytes(directory.section(Section::Game));
     let members =
         |json| serde_json::from_slice::<BTreeMap<String, &RawValue>>(json).unwrap_or_default();
-    let game = members(pak.bytes(directory.section(Section::Game)));
+    let game = members(&json[..]);
     let records = members(
         game.get("maps")
             .map_or(&[][..], |maps| maps.get().as_bytes()),
@@ -191,7 +194,10 @@ fn parts(pak: &Pak<'_>) -> Parts {
     ] {
         parts.insert(
             Part::Section { section },
-            named([(holds, Digest::of_bytes(pak.bytes(directory.section(which))))]),
+            named([(
+                holds,
+                Digest::of_bytes(&pak.bytes(directory.section(which))),
+            )]),
         );
     }
     parts
@@ -232,8 +238,8 @@ fn named<const N: usize>(aspects: [(&str, Digest); N]) -> BTreeMap<String, Diges
 }
 
 fn mesh_digest(pak: &Pak<'_>, mesh: MeshRange) -> Digest {
-    let (vertices, indices) = pak.mesh(mesh).unwrap_or_default();
-    Digest::of(&[cast_slice(vertices), cast_slice(indices)].map(Digest::of_bytes))
+    let (vertices, indices) = pak.mesh(mesh);
+    Digest::of(&[cast_slice(&vertices), cast_slice(&indices)].map(Digest::of_bytes))
 }
 
 fn page_digest(pak: &Pak<'_>, page: u16) -> Digest {
@@ -244,7 +250,7 @@ fn page_digest(pak: &Pak<'_>, page: u16) -> Digest {
         .map(|page| (page.width, page.height));
     let frames: Vec<Digest> = (0..NONE)
         .map_while(|frame| pak.texels(page, frame))
-        .map(Digest::of_bytes)
+        .map(|texels| Digest::of_bytes(&texels))
         .collect();
     Digest::of(&(size, frames))
 }

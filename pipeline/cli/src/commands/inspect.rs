@@ -9,7 +9,7 @@ use serde::Serialize;
 use vxcook_core::budget::{resident_bytes, worst_view};
 use vxcook_model::Direction;
 use vxcook_spec::BLOCK_PX;
-use vxcook_spec::pak::{Directory, Map, MeshKind, MeshRange, NONE, PageKind, VERTEX_SIZE};
+use vxcook_spec::pak::{Directory, Format, Map, MeshKind, MeshRange, NONE, PageKind, VERTEX_SIZE};
 
 use crate::humanize;
 use crate::pak_file::{GameMap, PakFile, game_maps, map_name};
@@ -34,14 +34,17 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
     let game = game_maps(&pak);
     let maps: Vec<Map<'_>> = directory.maps().collect();
     let report = Report {
+        format: directory.format().name(),
         bytes: file.bytes().len() as u64,
-        sections: (directory.sections().iter())
-            .map(|entry| Share {
-                name: String::from_utf8_lossy(&entry.tag).into_owned(),
-                count: entry.count.into(),
-                bytes: entry.len.into(),
-            })
-            .collect(),
+        expanded_bytes: match directory.format() {
+            Format::Vxpk9 => file.bytes().len() as u64,
+            _ => directory
+                .sections()
+                .iter()
+                .map(|it| u64::from(it.len))
+                .sum(),
+        },
+        sections: section_shares(directory),
         meshes: mesh_shares(&maps),
         pages: page_shares(directory, &maps),
         maps: maps
@@ -59,8 +62,12 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
 }
 
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Report {
+    format: &'static str,
     bytes: u64,
+    /// What the sizes of meshes and pages are a share of.
+    expanded_bytes: u64,
     sections: Vec<Share>,
     /// Counts are triangles.
     meshes: Vec<Share>,
@@ -131,6 +138,24 @@ impl MapReport {
             worst_view_triangles: worst.triangles,
             worst_view_cell: worst.cell,
         }
+    }
+}
+
+/// What the file's own bytes go to. A compact pak's counts are blocks.
+fn section_shares(directory: &Directory<'_>) -> Vec<Share> {
+    let share = |name: &[u8], count: u32, bytes: u32| Share {
+        name: String::from_utf8_lossy(name).into_owned(),
+        count: count.into(),
+        bytes: bytes.into(),
+    };
+    match directory.compact_shares() {
+        Some(shares) => shares
+            .iter()
+            .map(|it| share(it.name.as_bytes(), it.blocks, it.bytes))
+            .collect(),
+        None => (directory.sections().iter())
+            .map(|it| share(&it.tag, it.count, it.len))
+            .collect(),
     }
 }
 
@@ -209,21 +234,30 @@ fn vertex_bytes(mut meshes: Vec<MeshRange>) -> u64 {
 
 impl Report {
     fn print(&self, out: &mut impl Write) -> io::Result<()> {
-        writeln!(
-            out,
-            "VXPK 9, {}, {}",
+        let (maps, size) = (
             humanize::count(self.maps.len(), "map"),
-            humanize::size(self.bytes)
-        )?;
+            humanize::size(self.bytes),
+        );
+        let counted = if self.format == Format::Vxpk9.name() {
+            writeln!(out, "VXPK 9, {maps}, {size}")?;
+            "count"
+        } else {
+            let expanded = humanize::size(self.expanded_bytes);
+            writeln!(
+                out,
+                "compact, {maps}, {size}; meshes and pages are shares of the {expanded} that it expands to"
+            )?;
+            "blocks"
+        };
         let tables = [
-            ("section", "count", &self.sections),
-            ("mesh", "triangles", &self.meshes),
-            ("page", "count", &self.pages),
+            ("section", counted, &self.sections, self.bytes),
+            ("mesh", "triangles", &self.meshes, self.expanded_bytes),
+            ("page", "count", &self.pages, self.expanded_bytes),
         ];
-        for (name, count, shares) in tables {
+        for (name, count, shares, whole) in tables {
             writeln!(out, "\n{name:12} {count:>10} {:>10} {:>6}", "size", "share")?;
             for Share { name, count, bytes } in shares {
-                let percent = *bytes as f64 * 100.0 / self.bytes as f64;
+                let percent = *bytes as f64 * 100.0 / whole as f64;
                 writeln!(
                     out,
                     "{name:12} {count:10} {:>10} {percent:5.1}%",

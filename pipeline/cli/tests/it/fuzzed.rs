@@ -23,3 +23,20 @@ fn no_input_that_once_failed_panics() {
         }
     }
 }
+
+#[test]
+fn mutated_compact_paks_are_refused_or_drawn() {
+    const ROUNDS: usize = 4000;
+    let target = targets::ALL.iter().find(|it| it.name == "compact").unwrap();
+    let (seed, mut random) = (target.valid().remove(0), fastrand::Rng::with_seed(15));
+    // The palette takes most of the bytes, and any colour is valid.
+    let places: Vec<_> = (0..seed.len()).filter(|&at| seed[at] != 0xff).collect();
+    let accepted = (0..ROUNDS).filter(|_| {
+        let mut input = seed.clone();
+        for _ in 0..random.u8(1..4) {
+            input[*random.choice(&places).unwrap()] = random.u8(..) >> random.u8(..8);
+        }
+        (target.run)(&input)
+    });
+    assert!((ROUNDS / 20..ROUNDS * 3 / 4).contains(&accepted.count()));
+}

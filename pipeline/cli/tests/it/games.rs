@@ -286,3 +286,13 @@ fn red_cooks_without_a_warning_within_its_sizes_and_budgets() {
     assert!(most(&report["maps"], "worstViewTriangles") <= 40_000);
     assert_nothing_is_wasted(&project);
 }
+
+#[test]
+#[ignore = "needs Red, Blue, Yellow, gen1recomp and the voxel mod"]
+fn each_game_is_the_same_in_both_formats() {
+    for rom in [RED, BLUE, YELLOW] {
+        let project = over(rom);
+        crate::compact::assert_formats_agree(&project, &[], &[&["--scale", "1"]]);
+        assert!(project.read("../b/compact.vxpak").len() < 5_000_000);
+    }
+}

@@ -43,6 +43,15 @@ fn the_pak_frames_and_sound_are_as_recorded() {
 }
 
 #[test]
+fn the_compact_pak_plays_every_script_the_same() {
+    let compact = Demo::new("goldens-compact", &["--format", "compact"]);
+    assert_eq!(
+        compact.records.differences(&DEMO.records),
+        ["pak.blake3: the whole file"]
+    );
+}
+
+#[test]
 fn the_cull_changes_the_pak_but_no_frame() {
     let whole = Demo::new("goldens-unculled", &["--keep-hidden"]);
     let size = |demo: &Demo| demo.pak.metadata().unwrap().len();

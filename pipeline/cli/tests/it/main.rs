@@ -2,6 +2,7 @@
 
 mod cartridge;
 mod commands;
+mod compact;
 mod damaged_pak;
 mod edits;
 mod export;

@@ -5,10 +5,10 @@ use vxcook_spec::pak::{
     self, META_FLAG_COARSE_TREES, META_FLAG_GROUND_BAKE, META_FLAG_TREE_BOXES, PageKind,
 };
 use vxcook_spec::{BLOCK_PX, TILE_PX};
-use vxcook_voxelize::stages::pak::MapGeometry;
 use vxcook_world::db::TrackedMap;
 
-use super::selected::neighbours;
+use super::compact::packed;
+use super::selected::{is_compact, neighbours};
 use super::{geometry, terrain_page_of};
 use crate::database::Db;
 
@@ -35,7 +35,7 @@ pub(crate) fn cost<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Cost {
         [(map, [0, 0])].into_iter().chain(neighbours).collect();
     let placed: Vec<_> = shown
         .iter()
-        .map(|&(map, at)| (as_stored(&geometry(db, map).arranged), at))
+        .map(|&(map, at)| (as_stored(db, map).0, at))
         .collect();
     let size = [source.width, source.height].map(|blocks| i32::from(blocks) * BLOCK_PX);
     Cost {
@@ -47,12 +47,9 @@ pub(crate) fn cost<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Cost {
 
 #[salsa::tracked]
 fn bytes_alone<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> u64 {
-    let arranged = &geometry(db, map).arranged;
+    let (stored, bakes) = as_stored(db, map);
     let terrain = &terrain_page_of(db, map).page;
-    let bakes = arranged
-        .bakes
-        .iter()
-        .map(|bake| (bake.width, bake.height, 1));
+    let bakes = bakes.into_iter().map(|[width, height]| (width, height, 1));
     let mut offset = 0;
     let pages: Vec<pak::Page> = (bakes.chain([(terrain.width, terrain.height, terrain.frames)]))
         .map(|(width, height, frames)| {
@@ -69,15 +66,25 @@ fn bytes_alone<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> u64 {
             page
         })
         .collect();
-    budget::resident_bytes(&[as_stored(arranged)], &pages, ALL_LEVELS)
+    budget::resident_bytes(&[stored], &pages, ALL_LEVELS)
 }
 
-/// The map as in a pak of its own, whose terrain page follows its bakes.
-fn as_stored(arranged: &MapGeometry) -> pak::Map<'_> {
-    pak::Map {
-        records: &arranged.records,
-        stamps: &arranged.stamps,
-        terrain_page: Some(arranged.bakes.len() as u16),
+/// The map as in a pak of its own, whose terrain page follows its bakes, and the size of each bake.
+fn as_stored<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> (pak::Map<'db>, Vec<[u16; 2]>) {
+    let (records, stamps, bakes): (_, _, Vec<_>) = if is_compact(db) {
+        let table = &packed(db, map).table;
+        let bakes = table.bakes.iter().flatten().map(|bake| bake.texels());
+        (&table.records, &table.stamps, bakes.collect())
+    } else {
+        let arranged = &geometry(db, map).arranged;
+        let bakes = arranged.bakes.iter().map(|bake| [bake.width, bake.height]);
+        (&arranged.records, &arranged.stamps, bakes.collect())
+    };
+    let map = pak::Map {
+        records,
+        stamps,
+        terrain_page: Some(bakes.len() as u16),
         ..pak::Map::default()
-    }
+    };
+    (map, bakes)
 }

@@ -3,9 +3,10 @@
 
 use std::sync::Arc;
 
+use vxcook_model::Digest;
 use vxcook_voxelize::classify::{Classified, Rect, classify};
 use vxcook_voxelize::measure::{Measured, Surroundings, measure};
-use vxcook_world::db::TrackedMap;
+use vxcook_world::db::{TrackedMap, TrackedTileset};
 
 use super::props;
 use super::selected::{neighbours, tree_boxes};
@@ -30,20 +31,49 @@ fn sunken_beyond<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Vec<([i32; 2], i
 
 #[salsa::tracked]
 pub(crate) fn measured<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Arc<Measured> {
-    let classified = classified(db, map);
-    let surroundings = Surroundings {
-        neighbours: neighbours(db, map).iter().map(|it| it.area).collect(),
-        sunken: sunken_beyond(db, map).clone(),
-        tree_boxes: tree_boxes(db),
-        extras: props(db, map).placed.clone(),
-    };
+    Arc::new(measure_map(db, map))
+}
+
+/// Measures a map without keeping its plans. [`measure_digest`] must cover all that it reads.
+pub(super) fn measure_map<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Measured {
+    let (classified, surroundings) = (classified(db, map), surroundings(db, map));
     let _span = tracing::info_span!("measure", map = map.id(db)).entered();
     let tileset = map.tileset(db);
-    Arc::new(measure(
+    measure(
         map.map(db),
         tileset.tileset(db),
         tileset.shapes(db),
         classified,
         &surroundings,
-    ))
+    )
+}
+
+/// A hash of everything that a map's plans are made from.
+pub(super) fn measure_digest<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Digest {
+    let Surroundings {
+        neighbours,
+        sunken,
+        tree_boxes,
+        extras,
+    } = surroundings(db, map);
+    let extras: Vec<_> = extras
+        .iter()
+        .map(|(model, at)| (model.digest(), at))
+        .collect();
+    let tileset = tileset_digest(db, map.tileset(db));
+    Digest::of(&(map.map(db), tileset, neighbours, sunken, tree_boxes, extras))
+}
+
+#[salsa::tracked(returns(copy))]
+fn tileset_digest<'db>(db: &'db dyn Db, tileset: TrackedTileset<'db>) -> Digest {
+    Digest::of(&(tileset.tileset(db), tileset.shapes(db)))
+}
+
+fn surroundings<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Surroundings {
+    Surroundings {
+        neighbours: neighbours(db, map).iter().map(|it| it.area).collect(),
+        sunken: sunken_beyond(db, map).clone(),
+        tree_boxes: tree_boxes(db),
+        extras: props(db, map).placed.clone(),
+    }
 }

@@ -1,6 +1,7 @@
 //! The stages as salsa queries. Each gathers its inputs, asks the cache where loading beats
 //! recomputing, and calls one plain function of `vxcook_voxelize`.
 
+pub(crate) mod compact;
 mod costs;
 mod generated;
 mod maps;
@@ -16,5 +17,5 @@ pub(crate) use maps::measured;
 pub(crate) use meshes::{Chunk, bake_key, chunks, finished, geometry, mesh_key, workload};
 pub(crate) use pages::{Coloring, flat_pages, terrain_page_of};
 pub(crate) use pak::{gamedata, layout};
-pub(crate) use selected::{cooked, find_map, keep_hidden, selection};
-pub(crate) use stored::to_cache;
+pub(crate) use selected::{cooked, find_map, is_compact, keep_hidden, selection, settings};
+pub(crate) use stored::{VALUE_GROUP, to_cache};

@@ -22,9 +22,14 @@ pub(crate) struct TerrainPage {
 
 #[salsa::tracked]
 pub(crate) fn terrain_page_of<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Arc<TerrainPage> {
+    Arc::clone(terrain_page(db, coloring(db, map)))
+}
+
+#[salsa::tracked(returns(copy))]
+pub(super) fn coloring<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Coloring<'db> {
     let tileset = map.tileset(db);
     let groups = color::tile_groups(world(db).colors(db), tileset.id(db), map.id(db));
-    Arc::clone(terrain_page(db, Coloring::new(db, tileset, groups)))
+    Coloring::new(db, tileset, groups)
 }
 
 #[salsa::tracked]
@@ -41,7 +46,7 @@ pub(crate) struct Coloring<'db> {
 }
 
 #[salsa::tracked]
-fn terrain_page<'db>(db: &'db dyn Db, coloring: Coloring<'db>) -> Arc<TerrainPage> {
+pub(super) fn terrain_page<'db>(db: &'db dyn Db, coloring: Coloring<'db>) -> Arc<TerrainPage> {
     let tileset = coloring.tileset(db);
     let mut frames = terrain_frames(db, tileset).clone();
     let _span = tracing::info_span!("color", tileset = tileset.id(db)).entered();

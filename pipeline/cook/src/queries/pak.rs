@@ -9,7 +9,7 @@ use vxcook_voxelize::stages::pak::{Contents, CookedMap, Layout, lay_out};
 use vxcook_world::db::{TrackedMap, TrackedTileset, world};
 
 use super::pages::bindings;
-use super::selected::{by_index, cooked};
+use super::selected::{by_index, cooked, is_compact};
 use super::{flat_pages, geometry, props, terrain_page_of};
 use crate::database::Db;
 
@@ -17,6 +17,9 @@ use crate::database::Db;
 #[salsa::tracked(no_eq)]
 pub(crate) fn layout(db: &dyn Db) -> Result<Arc<Layout>, Diagnostic> {
     let _span = tracing::info_span!("pak").entered();
+    if is_compact(db) {
+        return super::compact::lay_out(db).map(Arc::new);
+    }
     let world = world(db);
     let maps: Vec<CookedMap<'_>> = (cooked(db).iter())
         .map(|&map| CookedMap {

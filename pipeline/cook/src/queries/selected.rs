@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use vxcook_model::{Diagnostic, did_you_mean};
 use vxcook_spec::BLOCK_TILES;
+use vxcook_spec::pak::Format;
 use vxcook_voxelize::classify::Rect;
 use vxcook_world::Project;
 use vxcook_world::db::{TrackedMap, project, world};
@@ -12,8 +13,11 @@ use crate::database::Db;
 use crate::options::Settings;
 
 #[salsa::tracked]
-fn settings(db: &dyn Db) -> Settings {
-    db.shared().options.settings_for(&project(db))
+pub(crate) fn settings(db: &dyn Db) -> Settings {
+    db.shared()
+        .options
+        .settings_for(&project(db))
+        .or_format(Project::tracked_format(db))
 }
 
 #[salsa::tracked(returns(copy))]
@@ -24,6 +28,11 @@ pub(crate) fn keep_hidden(db: &dyn Db) -> bool {
 #[salsa::tracked(returns(copy))]
 pub(super) fn tree_boxes(db: &dyn Db) -> bool {
     settings(db).tree_boxes
+}
+
+#[salsa::tracked(returns(copy))]
+pub(crate) fn is_compact(db: &dyn Db) -> bool {
+    settings(db).format() == Format::Compact
 }
 
 /// The ids of the maps to cook, and an error for each name that is no map's.

@@ -68,10 +68,52 @@ impl Action<'_> {
 
     fn mismatch(&self) -> Diagnostic {
         let (stage, x, y) = (self.stage.name(), self.chunk.x, self.chunk.y);
-        Diagnostic::error(format!("the cached {stage} of chunk {x},{y} differs from a fresh one"))
-            .on_map(self.map)
-            .hint("the local entry has been replaced; if it came from a remote cache, check who can write there")
+        mismatch(format_args!("{stage} of chunk {x},{y}")).on_map(self.map)
     }
+}
+
+/// The group of the values that are read whole. They are small, so one file holds a cook's.
+pub(crate) const VALUE_GROUP: &str = "values";
+
+/// A stored value, unless it is missing, damaged or to be verified.
+pub(super) fn load<T: DeserializeOwned>(db: &dyn Db, key: &Key) -> Option<T> {
+    let blob = *cache(db).get(key)?.blobs.first()?;
+    let mut bytes = vec![0; blob.len as usize];
+    cache(db).read(&blob, &mut bytes).ok()?;
+    (postcard::from_bytes(&bytes).ok()).filter(|_| !db.shared().options.verify)
+}
+
+/// The stored value, or else that of `run`, which is then stored. `what` names it in an error.
+pub(super) fn value<T: Serialize + DeserializeOwned>(
+    db: &dyn Db,
+    key: Key,
+    what: impl std::fmt::Display,
+    run: impl FnOnce() -> T,
+) -> T {
+    load(db, &key).unwrap_or_else(|| store(db, key, what, run()))
+}
+
+/// Stores a value, and under `--verify` compares it with the one that was there.
+pub(super) fn store<T: Serialize>(
+    db: &dyn Db,
+    key: Key,
+    what: impl std::fmt::Display,
+    value: T,
+) -> T {
+    let shared = db.shared();
+    let before = shared.options.verify.then(|| cache(db).get(&key)).flatten();
+    let bytes = postcard::to_extend(&value, Vec::with_capacity(4096));
+    let bytes = bytes.expect("results have sequences of known length");
+    let entry = cache(db).put(VALUE_GROUP, key, &[], &[&bytes]);
+    if before.is_some_and(|before| before != entry) {
+        (shared.journal).with(|entries| entries.mismatches.push(mismatch(what)));
+    }
+    value
+}
+
+fn mismatch(what: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("the cached {what} differs from a fresh one"))
+        .hint("the local entry has been replaced; if it came from a remote cache, check who can write there")
 }
 
 fn from_cache(blob: vxcook_cache::Blob) -> Blob {

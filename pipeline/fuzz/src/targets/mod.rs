@@ -4,6 +4,7 @@
 //! on the inputs that once failed.
 
 mod cartridge;
+mod compact;
 mod project;
 mod runtime;
 mod share_code;
@@ -24,6 +25,7 @@ pub struct Target {
 /// Every target.
 pub static ALL: &[Target] = &[
     Target::new("assembly", project::assembly, project::assembly_seeds),
+    Target::new("compact", compact::run, compact::seeds),
     Target::new("gamedata", runtime::gamedata, runtime::gamedata_seeds),
     Target::new("lua", project::lua, project::lua_seeds),
     Target::new("manifest", cartridge::manifest, cartridge::manifest_seeds),

@@ -26,6 +26,14 @@ pub fn project(db: &dyn Db) -> Project {
     file.map(|file| file.project.clone()).unwrap_or_default()
 }
 
+impl Project {
+    /// Like [`Self::format`], for a query.
+    #[doc(hidden)]
+    pub fn tracked_format(db: &dyn Db) -> Option<vxcook_spec::pak::Format> {
+        project_file(db).value.as_ref()?.format
+    }
+}
+
 /// The files to read.
 #[derive(Default, PartialEq)]
 pub(super) struct Inventory {

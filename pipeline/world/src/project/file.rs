@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use vxcook_model::Diagnostic;
+use vxcook_spec::pak::Format;
 
 use super::options::Project;
 use super::scripts;
@@ -18,6 +19,8 @@ const FORMAT: i64 = 1;
 #[derive(Debug, Default)]
 pub(crate) struct ProjectFile {
     pub project: Project,
+    /// The pak's format, if the file names one.
+    pub format: Option<Format>,
     pub cartridge: Option<CartridgeTable>,
     /// `script` and `save` under `[guest]`.
     pub script: Option<PathBuf>,
@@ -187,6 +190,13 @@ impl Reader<'_> {
             "keep_hidden" => &mut project.keep_hidden,
             "tree_boxes" => &mut project.tree_boxes,
             "deny_warnings" => &mut project.deny_warnings,
+            "format" => {
+                self.file.format = setting.text(self.report).and_then(|name| {
+                    let wrong = || setting.expected("`compact` or `vxpk9`");
+                    name.parse().map_err(|_| self.report.add(wrong())).ok()
+                });
+                return;
+            }
             "maps" => {
                 if setting.list().is_empty() {
                     self.report.add(
@@ -317,7 +327,13 @@ impl Reader<'_> {
 const CARTRIDGE_KEYS: &[&str] = &["rom", "manifest", "symbols", "patches", "pokered"];
 const WORLD_KEYS: &[&str] = &["profile", "colors"];
 const START_KEYS: &[&str] = &["map", "cell", "player"];
-const COOK_KEYS: &[&str] = &["maps", "keep_hidden", "tree_boxes", "deny_warnings"];
+const COOK_KEYS: &[&str] = &[
+    "maps",
+    "format",
+    "keep_hidden",
+    "tree_boxes",
+    "deny_warnings",
+];
 const CACHE_KEYS: &[&str] = &["max_size"];
 const PSP_KEYS: &[&str] = &["start_map", "title", "memory_budget", "triangle_budget"];
 const GUEST_KEYS: &[&str] = &["script", "save"];

@@ -18,4 +18,10 @@ impl Project {
     pub fn read(dir: &std::path::Path) -> Option<Self> {
         Some(ProjectFile::read(dir, &crate::Disk).value?.project)
     }
+
+    /// The pak's format, if the project in `dir` names one.
+    #[doc(hidden)]
+    pub fn format(dir: &std::path::Path) -> Option<vxcook_spec::pak::Format> {
+        ProjectFile::read(dir, &crate::Disk).value?.format
+    }
 }

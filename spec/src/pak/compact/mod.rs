@@ -22,3 +22,8 @@ pub use self::placement::{ListWriter, Placement};
 pub use self::table::{BAKE_PICTURE_TILES, BakeSize, MapTable};
 pub use self::varint::{put, put_all};
 pub use crate::generated::constants::compact::*;
+
+/// Every program that has this reader holds these words, in its message about other versions.
+/// That is how `vxcook psp` tells an EBOOT that can play a compact pak from an older one.
+pub const READER_MARK: &str = "version 1 of the compact format";
+const _: () = assert!(VERSION == 1);

@@ -11,6 +11,7 @@ use anyhow::Context as _;
 use clap::builder::FalseyValueParser;
 use vxcook_cook::{Changes, Cooker, Options, Shard};
 use vxcook_model::Diagnostic;
+use vxcook_spec::pak::Format;
 
 use super::play::View;
 use crate::context::{KEEP_HIDDEN, TREE_BOXES};
@@ -28,6 +29,9 @@ pub struct Args {
     /// The pak to write; gamedata.json goes beside it [default: dist/voxelmon/voxelmon.vxpak]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// The pak's format: vxpk9, which Pocket Voxel reads, or compact, which is far smaller and quicker [default: vxpk9]
+    #[arg(long, value_name = "FORMAT")]
+    format: Option<Format>,
     /// How many threads to use [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -146,6 +150,7 @@ impl Args {
                 .filter(|name| !name.is_empty());
             names.map(str::to_owned).collect()
         });
+        options.format = self.format;
         options.jobs = self.jobs;
         options.keep_hidden = self.keep_hidden;
         options.tree_boxes = self.tree_boxes;

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use vxcook_cook::{Failure, Options, Report, Shard, Stage, Work};
 use vxcook_model::{Diagnostic, Place, Severity};
+use vxcook_spec::pak::Format;
 
 use crate::humanize;
 use crate::report::{self, Reported, printable, say, shown};
@@ -15,6 +16,8 @@ use crate::stdout::Stdout;
 
 /// How many files or maps one line names.
 const MOST_NAMED: usize = 3;
+/// From this size on, writing a VXPK 9 pak is most of the time that a save takes.
+const SLOW_PAK_BYTES: u64 = 32 << 20;
 
 /// Prints outcomes.
 #[derive(Debug)]
@@ -23,6 +26,7 @@ pub struct Printer {
     shard: Option<Shard>,
     json: bool,
     has_printed: Cell<bool>,
+    has_suggested_compact: Cell<bool>,
 }
 
 impl Printer {
@@ -33,6 +37,7 @@ impl Printer {
             shard: options.shard,
             json,
             has_printed: Cell::new(false),
+            has_suggested_compact: Cell::new(false),
         }
     }
 
@@ -55,6 +60,16 @@ impl Printer {
             say(format_args!(
                 "watching {} for saves; Ctrl-C stops",
                 self.project.display()
+            ));
+        }
+        if let Ok(report) = outcome
+            && report.bytes >= SLOW_PAK_BYTES
+            && crate::pak_file::format_of(&report.pak).is_ok_and(|it| it == Some(Format::Vxpk9))
+            && !self.has_suggested_compact.replace(true)
+        {
+            say(format_args!(
+                "every save writes all {} of this VXPK 9 pak; --format compact, or `format = \"compact\"` under [cook], is several times quicker",
+                humanize::size(report.bytes)
             ));
         }
     }

@@ -8,12 +8,13 @@ mod watch;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Context as _;
+use anyhow::{Context as _, ensure};
 use vxcook_cook::{Changes, Cooker};
 use vxcook_core::Bundle;
 use vxcook_core::game::Game;
 use vxcook_core::playtest::Playtest;
 use vxcook_desktop::FileSource;
+use vxcook_spec::pak::Format;
 use vxcook_world::Project;
 
 use super::cook::outcome::Printer;
@@ -29,6 +30,7 @@ use programs::Emulator;
 const ON_STICK: [&str; 3] = ["PSP", "GAME", "VOXELMON"];
 /// PPSSPP looks for any path with `PSP/GAME/` in it on its own memory stick, so it gets a copy here.
 const FOR_EMULATOR: &str = "ppsspp";
+const TOO_OLD: &str = "the EBOOT is too old for a compact pak; use the one of this release, or cook with --format vxpk9";
 
 /// The arguments of `vxcook psp`.
 #[derive(Debug, clap::Args)]
@@ -53,6 +55,9 @@ pub struct Args {
         conflicts_with = "pak"
     )]
     maps: Option<Vec<String>>,
+    /// The pak's format, compact or vxpk9 [default: the project's, or else compact if the EBOOT reads it]
+    #[arg(long, value_name = "FORMAT", conflicts_with = "pak")]
+    format: Option<Format>,
     /// Stage this pak instead of the project's
     #[arg(long, value_name = "FILE")]
     pak: Option<PathBuf>,
@@ -84,10 +89,25 @@ struct Plan {
 /// Runs the command.
 pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
     let plan = args.plan(context)?;
+    let reads_compact = programs::reads_compact(&plan.eboot);
     let pak = match args.pak {
-        Some(pak) => pak,
+        Some(pak) => {
+            let is_compact =
+                crate::pak_file::format_of(&pak).is_ok_and(|it| it == Some(Format::Compact));
+            ensure!(reads_compact || !is_compact, "{TOO_OLD}");
+            pak
+        }
         None => {
-            let mut options = context.cook_options()?;
+            ensure!(
+                reads_compact || args.format != Some(Format::Compact),
+                "{TOO_OLD}"
+            );
+            let format = if reads_compact {
+                args.format
+            } else {
+                Some(Format::Vxpk9)
+            };
+            let mut options = context.host_options("psp", format)?;
             options.maps = args.maps.map(|maps| {
                 let names = maps.iter().map(|name| name.trim().to_owned());
                 names.filter(|name| !name.is_empty()).collect()

@@ -86,6 +86,12 @@ fn read_program(path: &Path) -> anyhow::Result<Vec<u8>> {
     read().with_context(|| cannot("use", path))
 }
 
+/// Whether an EBOOT has the reader of the compact pak.
+pub fn reads_compact(eboot: &[u8]) -> bool {
+    let mark = vxcook_spec::pak::compact::READER_MARK.as_bytes();
+    eboot.windows(mark.len()).any(|bytes| bytes == mark)
+}
+
 /// Whether every part that the header lists starts within the file. The last one is empty.
 fn is_whole(eboot: &[u8]) -> bool {
     eboot.get(PART_OFFSETS).is_some_and(|offsets| {

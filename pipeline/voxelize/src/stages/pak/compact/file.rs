@@ -1,5 +1,7 @@
 //! Numbers the pages and the blocks of a compact pak, and writes its index.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use vxcook_model::Diagnostic;
 use vxcook_spec::pak::compact::{self as format, Header, put, put_all};
@@ -38,7 +40,7 @@ pub struct CookedMap<'a> {
     pub index: u32,
     pub packed: &'a PackedMap,
     /// In step with the packed map's models.
-    pub models: Vec<&'a ModelPieces>,
+    pub models: &'a [Arc<ModelPieces>],
     /// Its terrain page, then any others that its records name, each with its own palette if any.
     pub pages: Vec<(&'a PackedPage, Option<usize>)>,
 }

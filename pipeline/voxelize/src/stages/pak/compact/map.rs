@@ -1,5 +1,7 @@
 //! Packs one map's chunks into blocks that depend on no other map.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use vxcook_spec::pak::compact::{BakeSize, ListWriter, MapTable, Placement};
@@ -50,11 +52,12 @@ pub(super) struct Totals {
 }
 
 impl PackedMap {
-    /// Packs chunks that come in reading order. `pieces_of` is given a model and its sheet's rows.
-    pub fn new<'a>(
+    /// Packs chunks that come in reading order. `pieces_of` is given a model and its sheet's rows,
+    /// and its answers come back in step with [`Self::models`].
+    pub fn new(
         chunks: &[(&ChunkPlan, FactoredChunk)],
-        pieces_of: impl Fn(&ModelRef, u8) -> &'a ModelPieces,
-    ) -> Self {
+        pieces_of: impl Fn(&ModelRef, u8) -> Arc<ModelPieces>,
+    ) -> (Self, Vec<Arc<ModelPieces>>) {
         let (mut bakes, mut numbers) = (Vec::new(), FxHashMap::default());
         let placed = chunks.iter().map(|(plan, chunk)| {
             let page = chunk.bake.as_ref().map_or(NONE, |bake| {
@@ -131,14 +134,16 @@ impl PackedMap {
                     .map(|[width, height]| swizzled_len(width, height) as u64)
                     .sum::<u64>(),
         };
-        Self {
+        let (models, pieces) = models.into_iter().unzip();
+        let packed = Self {
             table: table.encode(),
             own: own.into_iter().map(|piece| piece.block).collect(),
             models,
             layers,
             blocks,
             totals,
-        }
+        };
+        (packed, pieces)
     }
 
     /// Its records. A map whose vertices outnumber 32 bits has none.
@@ -170,18 +175,18 @@ fn own_quads<'a>(chunks: &'a [(&ChunkPlan, FactoredChunk)]) -> (Vec<&'a [u8]>, V
 struct Shared<'a> {
     quads: u32,
     pieces: &'a mut Vec<u32>,
-    models: Vec<ModelId>,
+    models: Vec<(ModelId, Arc<ModelPieces>)>,
     layers: Vec<(usize, usize)>,
     model_numbers: FxHashMap<ModelId, usize>,
     firsts: FxHashMap<(ModelId, usize), u32>,
 }
 
 impl Shared<'_> {
-    fn first<'a>(
+    fn first(
         &mut self,
         plan: &ChunkPlan,
         layer: u32,
-        pieces_of: impl Fn(&ModelRef, u8) -> &'a ModelPieces,
+        pieces_of: impl Fn(&ModelRef, u8) -> Arc<ModelPieces>,
     ) -> u32 {
         let (model, layer) = (
             layer as usize / Layer::ALL.len(),
@@ -191,12 +196,12 @@ impl Shared<'_> {
         let id = (model.digest(), plan.sheet_rows);
         *self.firsts.entry((id, layer)).or_insert_with(|| {
             let number = *self.model_numbers.entry(id).or_insert_with(|| {
-                self.models.push(id);
+                self.models.push((id, pieces_of(model, plan.sheet_rows)));
                 self.models.len() - 1
             });
             self.layers.push((number, layer));
             let first = self.quads;
-            for piece in &pieces_of(model, plan.sheet_rows).0[layer] {
+            for piece in &self.models[number].1.0[layer] {
                 self.pieces.push(piece.quads);
                 self.quads += piece.quads;
             }

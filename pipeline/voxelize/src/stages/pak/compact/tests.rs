@@ -16,16 +16,6 @@ use crate::stages::pak::{Content, sections};
 fn cook(worlds: &[Fixture]) -> Vec<u8> {
     let models = Models::default();
     let measured: Vec<_> = worlds.iter().map(Fixture::measure).collect();
-    let plans = measured.iter().flat_map(|it| it.plans.values());
-    let placed = plans.flat_map(|plan| plan.models.iter().map(|model| (model, plan.sheet_rows)));
-    let pieces: std::collections::BTreeMap<ModelId, _> = placed
-        .map(|(model, rows)| {
-            (
-                (model.digest(), rows),
-                ModelPieces::new(model, rows, &models),
-            )
-        })
-        .collect();
     let packed = Vec::from_iter(measured.iter().map(|measured| {
         let chunks = measured.plans.values().map(|plan| {
             let meshed = mesh(plan, &models);
@@ -35,19 +25,23 @@ fn cook(worlds: &[Fixture]) -> Vec<u8> {
             )
         });
         PackedMap::new(&Vec::from_iter(chunks), |model, rows| {
-            &pieces[&(model.digest(), rows)]
+            ModelPieces::new(model, rows, &models).into()
         })
     }));
     let terrain = PackedPage::new(&Page::new(
         PageKind::Terrain,
         &terrain_frames(&worlds[0].tileset),
     ));
-    let maps = Vec::from_iter((0..).zip(&packed).map(|(index, packed)| CookedMap {
-        index,
-        packed,
-        models: packed.models.iter().map(|id| &pieces[id]).collect(),
-        pages: vec![(&terrain, None)],
-    }));
+    let maps = Vec::from_iter(
+        (0..)
+            .zip(&packed)
+            .map(|(index, (packed, models))| CookedMap {
+                index,
+                packed,
+                models,
+                pages: vec![(&terrain, None)],
+            }),
+    );
     let flat = flat_pages(&Art::default());
     let bindings = bind(&Colors::default(), &vec![("", ""); maps.len()], &flat);
     let layout = lay_out(&Contents {
