@@ -1,11 +1,13 @@
 //! Reads a project's cartridge and files into the world model.
 
+mod assembly;
 pub mod cartridge;
 pub mod color_pack;
 pub mod data;
 pub mod eject;
 mod files;
 mod hex;
+mod lineage;
 mod loader;
 mod names;
 mod paths;

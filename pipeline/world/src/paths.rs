@@ -3,8 +3,8 @@
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
-use crate::Files;
 use crate::text::composed;
+use crate::{File, Files};
 
 /// The path that `typed` means when seen from the folder `base`.
 ///
@@ -39,6 +39,17 @@ pub(crate) fn respell(files: &dyn Files, path: PathBuf) -> PathBuf {
     match missing && path.components().count() <= MAX_PARTS {
         true => find_ignoring_case(files, &path).unwrap_or(path),
         false => path,
+    }
+}
+
+/// Reads a file by whichever letter case its path has on disk, and gives that path.
+pub(crate) fn read_respelt(files: &dyn Files, path: &Path) -> std::io::Result<(PathBuf, File)> {
+    match files.read(path) {
+        Ok(file) => Ok((path.to_owned(), file)),
+        Err(_) => {
+            let path = respell(files, path.to_owned());
+            files.read(&path).map(|file| (path, file))
+        }
     }
 }
 

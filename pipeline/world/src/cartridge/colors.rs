@@ -21,7 +21,8 @@ pub(crate) fn complete_map_palettes(world: &mut World) {
     {
         return;
     }
-    queue.retain(|map| OUTSIDE.contains(&&*map.tileset));
+    let is_outdoor = |id: &String| world.tilesets.get(id).is_some_and(|it| it.outdoor);
+    queue.retain(|map| OUTSIDE.contains(&&*map.tileset) || is_outdoor(&map.tileset));
     queue.sort_by_key(|map| map.index);
     let mut outside: BTreeMap<&str, &Map> = queue.iter().map(|&map| (&*map.id, map)).collect();
     let mut queue = VecDeque::from(queue);
@@ -40,14 +41,19 @@ pub(crate) fn complete_map_palettes(world: &mut World) {
 
     let colors = Arc::make_mut(&mut world.colors);
     for (id, map) in &world.maps {
-        let name = own_palette(map)
-            .or_else(|| own_palette(outside.get(&**id)?))
-            .unwrap_or(DEFAULT_PALETTE);
-        if let Some(position) = colors
-            .screen_palettes
-            .iter()
-            .position(|(known, _)| known == name)
-        {
+        let named =
+            |name: &str| (colors.screen_palettes.iter()).position(|(known, _)| known == name);
+        let of_place = |place: &Map| match own_palette(place) {
+            Some(name) => named(name),
+            // A hack names a new town's palette after it, as the game does.
+            None => (colors.map_palettes.get(&place.id).copied()).or_else(|| {
+                named(place.id.split('_').next()?).filter(|_| !place.connections.is_empty())
+            }),
+        };
+        let position = of_place(map)
+            .or_else(|| of_place(outside.get(&**id)?))
+            .or_else(|| named(DEFAULT_PALETTE));
+        if let Some(position) = position {
             colors.map_palettes.entry(id.clone()).or_insert(position);
         }
     }

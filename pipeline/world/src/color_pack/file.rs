@@ -54,6 +54,21 @@ const LAST_GROUP: u8 = 7;
 
 type Named<'a> = BTreeMap<&'a str, Palette>;
 
+impl Pack {
+    pub(super) fn sprite_palette(&self, sheet: &str, choice: SpriteChoice) -> Option<Palette> {
+        let number = match choice {
+            SpriteChoice::Palette(number) => number,
+            SpriteChoice::Random => {
+                let hash = format!("sprites/{sheet}")
+                    .bytes()
+                    .fold(0u8, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte));
+                hash % 4
+            }
+        };
+        self.sprite_palettes.get(&number).copied()
+    }
+}
+
 pub(super) fn read(reader: &mut Reader, root: &Value) -> Pack {
     let mut pack = Pack::default();
     reader.record(root, KEYS);

@@ -1,6 +1,7 @@
 //! The colour pack: RED++'s colour for each tile, sprite and picture.
 
 mod file;
+mod hack;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,7 @@ use vxcook_model::{ColorPack, Diagnostic, MapColors, Palette, World, did_you_mea
 
 pub use self::file::Pack;
 use self::file::SpriteChoice;
+pub(crate) use self::hack::Hack;
 use crate::cartridge::{self, Cartridge, Input, Sprite};
 use crate::data::{Position, Reader};
 
@@ -36,6 +38,7 @@ pub(crate) fn apply(
     world: &mut World,
     pack: Option<&Pack>,
     cartridge: Option<&Cartridge>,
+    hack: Hack,
 ) -> Vec<Diagnostic> {
     if cartridge.is_some() {
         cartridge::complete_map_palettes(world);
@@ -48,9 +51,6 @@ pub(crate) fn apply(
         ..ColorPack::default()
     };
     colors
-        .tilesets
-        .retain(|id, _| world.tilesets.contains_key(id));
-    colors
         .species
         .retain(|id, _| world.art.species.contains_key(id));
     let mut diagnostics = pack.warnings.clone();
@@ -60,8 +60,19 @@ pub(crate) fn apply(
                 .groups
                 .extend(cartridge::tileset_groups(id).iter().copied());
         }
-        colors.sprites = pack.numbered_sprites(world, cartridge, &mut diagnostics);
+        hack.color_tilesets(&mut colors, world);
+        // A tree numbers its sprites in a way of its own.
+        let numbered = if hack.tree.is_some() {
+            &cartridge.world
+        } else {
+            &*world
+        };
+        colors.sprites = pack.numbered_sprites(numbered, cartridge, &mut diagnostics);
+        hack.color_sprites(&mut colors, pack, cartridge);
     }
+    colors
+        .tilesets
+        .retain(|id, _| world.tilesets.contains_key(id));
     for (sheet, &(at, palette)) in &pack.sprites_by_sheet {
         if is_known(&mut reader, at, "sprite sheet", sheet, &world.art.sprites) {
             colors.sprites.insert(sheet.clone(), palette);
@@ -72,9 +83,7 @@ pub(crate) fn apply(
             continue;
         };
         let fixes = cartridge.map_or(&[][..], |_| cartridge::map_groups(id));
-        let roof = tileset
-            .roof_group
-            .and(pack.roofs_by_index.get(&map.index).copied());
+        let roof = (tileset.roof_group).and_then(|_| hack.roof(pack, cartridge, world, map));
         colors.maps.insert(
             id.clone(),
             MapColors {
@@ -136,16 +145,7 @@ impl Pack {
             }
         }
         let palettes = choices.into_iter().filter_map(|(sheet, choice)| {
-            let number = match choice {
-                SpriteChoice::Palette(number) => number,
-                SpriteChoice::Random => {
-                    let hash = format!("sprites/{sheet}")
-                        .bytes()
-                        .fold(0u8, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte));
-                    hash % 4
-                }
-            };
-            Some((sheet.clone(), *self.sprite_palettes.get(&number)?))
+            Some((sheet.clone(), self.sprite_palette(sheet, choice)?))
         });
         palettes.collect()
     }

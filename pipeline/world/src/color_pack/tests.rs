@@ -41,7 +41,7 @@ fn colored(extra: &str) -> (World, Vec<Diagnostic>) {
     let cartridge = cartridge(&test.rom, test.manifest.as_bytes());
     let mut world = cartridge.world.clone();
     let diagnostics = match read(input(text.replace("EXTRA", extra).as_bytes())) {
-        Ok(pack) => apply(&mut world, Some(&pack), Some(&cartridge)),
+        Ok(pack) => apply(&mut world, Some(&pack), Some(&cartridge), Hack::default()),
         Err(errors) => errors,
     };
     (world, diagnostics)
@@ -114,11 +114,14 @@ fn a_shared_sheet_is_refused_only_if_two_sprites_in_use_disagree() {
     let mut cartridge = cartridge(&test.rom, test.manifest.as_bytes());
     cartridge.sprites[1].sheet = "sailor".into();
     let mut world = cartridge.world.clone();
-    let errors = apply(&mut world, Some(&pack), Some(&cartridge));
+    let errors = apply(&mut world, Some(&pack), Some(&cartridge), Hack::default());
     assert!(errors[0].message.contains("share the sheet `sailor`"));
 
     world.maps.retain(|id, _| id == "NET_SHED");
-    assert_eq!(apply(&mut world, Some(&pack), Some(&cartridge)), []);
+    assert_eq!(
+        apply(&mut world, Some(&pack), Some(&cartridge), Hack::default()),
+        []
+    );
     assert_eq!(
         world.colors.pack.as_ref().unwrap().sprites["sailor"][0],
         [1; 3]
@@ -142,7 +145,8 @@ fn every_tile_of_every_map_has_gen1recomps_colours() {
         apply(
             &mut world,
             Some(&read(input(&pack)).unwrap()),
-            Some(&cartridge)
+            Some(&cartridge),
+            Hack::default()
         ),
         []
     );

@@ -1,12 +1,18 @@
 //! What a project's own files are laid over: a cartridge, and a source tree over that.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use vxcook_model::{Diagnostic, Origins, World};
 
+use super::draft::Draft;
 use super::inputs::Db;
 use super::inventory::sources;
+use crate::assembly::Program;
 use crate::cartridge::{self, Cartridge, Input, Inputs};
+use crate::lineage::Lineage;
+use crate::pokered::Overlay;
 use crate::report::{Outcome, Report};
 use crate::{CartridgePaths, File, Files, files, pokered};
 
@@ -19,7 +25,7 @@ pub(super) struct Imported {
 /// The world under the project's own files, unless there is none or it cannot be read.
 pub(super) fn base(db: &dyn Db) -> Option<(&World, &Origins)> {
     match source_tree(db) {
-        Some(tree) => tree.value.as_ref().map(|(world, origins)| (world, origins)),
+        Some(tree) => (tree.as_ref().ok()).map(|tree| (&tree.world, &tree.origins)),
         None => imported(db).map(|imported| (&imported.cartridge.world, &imported.origins)),
     }
 }
@@ -30,7 +36,53 @@ pub(super) fn imported(db: &dyn Db) -> Option<&Imported> {
 
 pub(super) fn diagnostics(db: &dyn Db) -> impl Iterator<Item = &Diagnostic> {
     let of_cartridge = cartridge_file(db).iter().flat_map(|it| &it.diagnostics);
-    of_cartridge.chain(source_tree(db).iter().flat_map(|it| &it.diagnostics))
+    let refusal = source_tree(db).iter().filter_map(|it| it.as_ref().err());
+    of_cartridge
+        .chain(refusal)
+        .chain(tree(db).into_iter().flat_map(|it| &it.warnings))
+}
+
+pub(super) fn tree(db: &dyn Db) -> Option<&Overlay> {
+    source_tree(db).as_ref()?.as_ref().ok()
+}
+
+/// Adds what a hack's tilesets inherit, and the errors of the maps that its tree leaves out.
+pub(super) fn apply(draft: &mut Draft, db: &dyn Db) {
+    for (id, lineage) in lineages(db).iter().filter(|(id, _)| is_new(db, id)) {
+        let mut maps = draft.world.maps.values();
+        let is_connected = maps.any(|map| map.tileset == *id && !map.connections.is_empty());
+        if let Some(tileset) = draft.world.tilesets.get_mut(id).map(Arc::make_mut) {
+            lineage.mark(tileset);
+            tileset.outdoor |= is_connected;
+        }
+    }
+    let Some(tree) = tree(db) else { return };
+    draft.broken_maps.extend(tree.broken.keys().cloned());
+    let errors: BTreeSet<_> = tree.broken.values().collect();
+    draft.diagnostics.extend(errors.into_iter().cloned());
+}
+
+/// Whether a hack has added the tileset.
+fn is_new(db: &dyn Db, id: &str) -> bool {
+    imported(db).is_some_and(|imported| !imported.cartridge.world.tilesets.contains_key(id))
+}
+
+/// By id, each tileset of the base that the profile and the colour pack were not made for.
+#[salsa::tracked]
+pub(super) fn lineages(db: &dyn Db) -> BTreeMap<String, Lineage> {
+    let Some(stock) = imported(db).map(|imported| &imported.cartridge.world) else {
+        return BTreeMap::new();
+    };
+    let surveyed = surveyed_tree(db)
+        .as_ref()
+        .and_then(|tree| tree.as_ref().ok());
+    let known: Vec<_> = stock
+        .tilesets
+        .values()
+        .filter(|it| !is_new(db, &it.id))
+        .collect();
+    let tilesets = surveyed.map_or(stock, |tree| &tree.world).tilesets.iter();
+    (tilesets.filter_map(|(id, it)| Some((id.clone(), Lineage::trace(it, &known)?)))).collect()
 }
 
 #[salsa::tracked(no_eq)]
@@ -40,15 +92,35 @@ fn cartridge_file(db: &dyn Db) -> Option<Outcome<Imported>> {
 }
 
 #[salsa::tracked(no_eq)]
-fn source_tree(db: &dyn Db) -> Option<Outcome<(World, Origins)>> {
+fn assembled_tree(db: &dyn Db) -> Option<Result<Program, Diagnostic>> {
     let (root, imported) = (sources(db).pokered.as_ref()?, imported(db)?);
-    let (world, origins, diagnostics) =
-        pokered::overlay(db.inputs(), root, &imported.cartridge.world);
-    let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
-    Some(Outcome {
-        value: is_sound.then(|| (world, ahead_of(origins, &imported.origins))),
-        diagnostics,
-    })
+    Some(pokered::assemble(
+        db.inputs(),
+        root,
+        &imported.cartridge.world,
+    ))
+}
+
+/// Apart from the assembly, so that saving a picture or a blockset assembles nothing.
+#[salsa::tracked(no_eq)]
+fn surveyed_tree(db: &dyn Db) -> Option<Result<Overlay, Diagnostic>> {
+    let (root, imported) = (sources(db).pokered.as_ref()?, imported(db)?);
+    let program = assembled_tree(db).as_ref()?.as_ref().map_err(Clone::clone);
+    Some(
+        program
+            .and_then(|program| pokered::survey(db.inputs(), root, program, &imported.cartridge)),
+    )
+}
+
+/// Apart from the survey, so that saving a `.blk` costs the same in any tree.
+#[salsa::tracked(no_eq)]
+fn source_tree(db: &dyn Db) -> Option<Result<Overlay, Diagnostic>> {
+    let (survey, imported) = (surveyed_tree(db).as_ref()?, imported(db)?);
+    Some(survey.as_ref().map_err(Clone::clone).map(|survey| {
+        let mut tree = pokered::with_blocks(db.inputs(), survey, &imported.cartridge.world);
+        tree.origins = ahead_of(tree.origins, &imported.origins);
+        tree
+    }))
 }
 
 fn import(paths: &CartridgePaths, files: &dyn Files) -> Result<Imported, Diagnostic> {

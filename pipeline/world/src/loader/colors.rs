@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use vxcook_model::{ColorPack, Colors, Diagnostic, GREYS, TilesetColors};
 
+use super::base;
 use super::draft::Draft;
 use super::parse::Read;
-use crate::color_pack;
+use crate::color_pack::{self, Hack};
 use crate::report::{Report, suggest};
 use crate::source::colors::{ColorsFile, GROUPS, Group, MapEntry};
 
@@ -20,9 +21,13 @@ pub(super) fn apply(draft: &mut Draft, read: &Read) {
         .as_ref()
         .and_then(|(_, outcome)| outcome.value.as_ref());
     let cartridge = read.imported().map(|imported| &imported.cartridge);
+    let hack = Hack {
+        tree: base::tree(read.db),
+        lineages: Some(base::lineages(read.db)),
+    };
     draft
         .diagnostics
-        .extend(color_pack::apply(&mut draft.world, pack, cartridge));
+        .extend(color_pack::apply(&mut draft.world, pack, cartridge, hack));
     draft
         .origins
         .colors

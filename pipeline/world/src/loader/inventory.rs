@@ -52,8 +52,11 @@ pub(super) fn inventory(db: &dyn Db) -> Inventory {
     let profile = layout.profile.as_deref();
     let sources = Sources::find(file, profile, root, files, &mut diagnostics);
     layout.colors = sources.colors.clone().or(layout.colors);
+    // An old tree has no maps.asm.
+    layout.is_source_tree |=
+        sources.pokered.is_some() && crate::Files::read(files, &root.join("main.asm")).is_ok();
     if sources.pokered.is_some() && layout.is_source_tree {
-        // These are the tree's own, and its maps.asm says which map each one is.
+        // These are the tree's own, and its assembly says which map each one is.
         layout.blks.clear();
     }
     Inventory {

@@ -6,7 +6,7 @@ use super::draft::Draft;
 use super::inputs::Db;
 use super::inventory::{inventory, project_file, sound_project_file};
 use super::parse::Read;
-use super::{art, colors, game, glyphs, maps, shapes, tilesets};
+use super::{art, base, colors, game, glyphs, maps, shapes, tilesets};
 use crate::Project;
 
 /// Runs at every save, so each step that costs more than a pass over the ids has its own query.
@@ -30,6 +30,7 @@ pub(super) fn layered(db: &dyn Db) -> Draft {
     }
 
     let (layout, mut edits) = (&inventory.layout, game::Edits::default());
+    base::apply(&mut draft, db);
     tilesets::apply(&mut draft, read, &mut edits);
     maps::apply(&mut draft, read, &mut edits);
     shapes::apply(&mut draft, read, &layout.pins);

@@ -8,6 +8,7 @@ use vxcook_model::shapes::Shapes;
 use vxcook_model::{Diagnostic, Map, MapPins, Place, Tileset};
 use vxcook_spec::TILE_PX;
 
+use super::base::lineages;
 use super::draft::{Draft, duplicate};
 use super::inputs::{Db, Input, file};
 use super::parse::{Read, profile_file};
@@ -18,6 +19,8 @@ struct Pinned {
     shapes: Arc<Shapes>,
     /// What the pin file says by itself.
     own: Shapes,
+    /// How much of a hack's tileset is known.
+    inherited: Option<Diagnostic>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -27,9 +30,11 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, pin_files: &[PathBuf]) {
         let path = by_owner.remove(id);
         let pinned = tileset_pins(db, id.clone(), path.as_ref().map(|path| file(db, path)));
         draft.diagnostics.extend_from_slice(&pinned.diagnostics);
-        if let Some(stock) = (read.imported()).and_then(|it| it.cartridge.world.tilesets.get(id)) {
+        if let Some(stock) = read.base().and_then(|(base, _)| base.tilesets.get(id)) {
             let picture = (draft.origins.tilesets.get(id)).and_then(|paths| paths.first());
-            for mut warning in stale_pins(stock, tileset, pinned) {
+            let is_used = |_: &&Diagnostic| draft.world.maps.values().any(|map| map.tileset == *id);
+            let inherited = pinned.inherited.iter().filter(is_used).cloned();
+            for mut warning in inherited.chain(stale_pins(stock, tileset, pinned)) {
                 warning.file = picture.cloned();
                 draft.diagnostics.push(warning);
             }
@@ -40,6 +45,12 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, pin_files: &[PathBuf]) {
     }
     if let Some(profile) = read.profile.and_then(|(_, outcome)| outcome.value.as_ref()) {
         let known = draft.world.tilesets.keys().chain(&draft.broken_tilesets);
+        // A hack may do without some of the tilesets that the profile was made for.
+        let known = known.chain(
+            read.imported()
+                .into_iter()
+                .flat_map(|it| it.cartridge.world.tilesets.keys()),
+        );
         (draft.diagnostics).extend(profile.check_tilesets(known.map(String::as_str)));
     }
     for (id, path) in by_owner {
@@ -80,7 +91,14 @@ fn sort_pin_files(draft: &mut Draft, paths: &[PathBuf]) -> BTreeMap<String, Path
 #[salsa::tracked(no_eq)]
 fn tileset_pins(db: &dyn Db, id: String, pin_file: Option<Input>) -> Pinned {
     let profile = (profile_file(db).as_ref()).and_then(|(_, outcome)| outcome.value.as_ref());
-    let mut shapes = profile.map(|it| it.shapes(&id)).unwrap_or_default();
+    let shapes_of = |id: &str| profile.map(|it| it.shapes(id)).unwrap_or_default();
+    let mut shapes = shapes_of(&id);
+    // A profile that was made for the hack knows better.
+    let lineage =
+        (lineages(db).get(&id)).filter(|it| it.is_variant_of(&id) || shapes.pins.is_empty());
+    if let Some(lineage) = lineage {
+        shapes = lineage.shapes(shapes_of);
+    }
     let mut own = Shapes::default();
     let path = pin_file.map(|file| file.path(db));
     let diagnostics = match path.map(|it| (it, files::require(db.inputs(), it, "the pin file"))) {
@@ -93,6 +111,8 @@ fn tileset_pins(db: &dyn Db, id: String, pin_file: Option<Input>) -> Pinned {
     };
     Pinned {
         shapes: Arc::new(shapes),
+        inherited: (lineage.filter(|_| profile.is_some()))
+            .and_then(|it| it.warning(&id, |tile| own.pins.contains_key(&tile))),
         own,
         diagnostics,
     }
@@ -110,7 +130,7 @@ fn map_pins(db: &dyn Db, id: String, size: [u16; 2], file: Input) -> (MapPins, V
     (map.pins, diagnostics)
 }
 
-/// Warns of redrawn tiles whose pins were made for the cartridge's art.
+/// Warns of redrawn tiles whose pins were made for the base's art.
 fn stale_pins(stock: &Arc<Tileset>, tileset: &Arc<Tileset>, pinned: &Pinned) -> Vec<Diagnostic> {
     /// A sheet that is redrawn throughout has got the point across by then.
     const MAX_WARNINGS: usize = 5;

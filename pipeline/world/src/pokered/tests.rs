@@ -1,296 +1,510 @@
 use std::fs;
+use std::path::{Path, PathBuf};
 
+use serde_json::{Value, json};
 use tempfile::TempDir;
-use vxcook_model::{Direction, Place};
+use vxcook_import::test_cartridge::TestCartridge;
+use vxcook_model::{Diagnostic, Direction, Place, World};
 
-use super::*;
 use crate::cartridge::{self, Input, Inputs};
-use crate::{Disk, picture};
+use crate::{Disk, Loaded, Loader};
 
-const SOURCES: [(&str, &str); 8] = [
-    (
-        "constants/map_constants.asm",
-        "MACRO map_const\n\tconst \\1\nENDM\n\tmap_const UNUSED, 0, 0\n\tmap_const COVE, 2, 1 ; $01\n",
-    ),
-    (
-        "constants/tileset_constants.asm",
-        "\tconst_def\n\tconst REEF\n",
-    ),
-    (
-        "data/tilesets/tileset_headers.asm",
-        "\ttileset Reef, -1, $0A, -1, %11, TILEANIM_WATER\n",
-    ),
-    (
-        "data/tilesets/collision_tile_ids.asm",
-        "Reef_Coll::\nOther_Coll::\n\tcoll_tiles $01, 2\n",
-    ),
-    (
-        "gfx/tilesets.asm",
-        "Reef_GFX:: INCBIN \"gfx/reef.2bpp\"\nReef_Block:: INCBIN \"gfx/reef.bst\"\n",
-    ),
-    (
-        "maps.asm",
-        "INCLUDE \"data/maps/headers/Cove.asm\"\nINCLUDE \"data/maps/objects/Cove.asm\"\nCove_Blocks:\nBay_Blocks: INCBIN \"Bay.blk\"\n",
-    ),
-    (
-        "data/maps/headers/Cove.asm",
-        "\u{feff}\tmap_header Cove, COVE, REEF\r\n\tconnection west, Cove, COVE, -2\r\n",
-    ),
-    (
-        "data/maps/objects/Cove.asm",
-        "\tconst_export COVE_DIVER\nCove_Object:\n\tdb $1\n\twarp_event 1 + 2, 0, LAST_MAP, 1\nIF DEF(_DEBUG)\n\tbg_event 0, 0, TEXT_A\nENDC\n\
-         \tobject_event 1, 1, SPRITE_DIVER, STAY, UP, TEXT_B, OPP_DIVER, 2\n",
-    ),
-];
+const EVENTS: &str = "data/maps/objects/Cove.asm";
+const HEADER: &str = "data/maps/headers/Cove.asm";
+const TILESETS: &str = "data/tilesets/tileset_headers.asm";
 
-fn tree() -> TempDir {
-    let root = tempfile::tempdir().unwrap();
-    let write = |path: &str, bytes: &[u8]| {
-        fs::create_dir_all(root.path().join(path).parent().unwrap()).unwrap();
-        fs::write(root.path().join(path), bytes).unwrap();
-    };
-    SOURCES
-        .iter()
-        .for_each(|(path, text)| write(path, text.as_bytes()));
-    (1..=3).for_each(|frame| {
-        write(
-            &format!("gfx/tilesets/flower/flower{frame}.png"),
-            &picture::encode(8, &[[255; 3]; 64], None),
-        )
-    });
-    write("gfx/reef.png", &picture::encode(128, &[[0; 3]; 1024], None));
-    write("gfx/reef.bst", &[1; 32]);
-    write("Bay.blk", &[1, 0]);
-    root
+/// A copy of the small tree, which is also a project over the test cartridge.
+struct Tree(TempDir);
+
+impl Tree {
+    fn new() -> Self {
+        fn copy(from: &Path, to: &Path) {
+            fs::create_dir_all(to).unwrap();
+            for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+                match entry.path().is_dir() {
+                    true => copy(&entry.path(), &to.join(entry.file_name())),
+                    false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
+                }
+            }
+        }
+        let (tree, cartridge) = (Self(tempfile::tempdir().unwrap()), TestCartridge::build());
+        copy(
+            &Path::new(env!("CARGO_MANIFEST_DIR")).join("../fuzz/tree"),
+            tree.0.path(),
+        );
+        tree.write("game.gb", cartridge.rom)
+            .write("game.json", cartridge.manifest);
+        tree
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Self {
+        fs::write(self.path(name), bytes).unwrap();
+        self
+    }
+
+    fn replace(&self, name: &str, old: &str, new: &str) -> &Self {
+        assert!(self.text(name).contains(old), "{name} has no {old}");
+        self.write(name, self.text(name).replace(old, new))
+    }
+
+    fn load(&self) -> Loaded {
+        Loader::default().load(self.0.path(), &Disk)
+    }
+
+    /// What is found, besides the notes on the new art, the colour pack and the place of `Bay.blk`.
+    fn findings(&self) -> Vec<Diagnostic> {
+        let mut findings = self.load().diagnostics;
+        let usual = ["have known art", "to colour", "is not cooked"];
+        findings.retain(|finding| !usual.iter().any(|words| finding.message.contains(words)));
+        findings
+    }
+
+    fn world(&self) -> World {
+        assert_eq!(self.findings(), []);
+        self.load().world.unwrap()
+    }
 }
 
-fn read(root: &TempDir) -> (World, Origins, Vec<Diagnostic>) {
-    overlay(&Disk, root.path(), &World::default())
+fn table(world: &World, name: &str) -> Value {
+    serde_json::from_str(&world.game.tables[name]).unwrap()
+}
+
+fn words(world: &World, constant: &str) -> Value {
+    let key = &table(world, "text_pointers")["Cove"][constant]["text"];
+    table(world, "text")[key.as_str().unwrap()].clone()
 }
 
 #[test]
-fn reads_a_new_map_and_tileset_by_their_labels() {
-    let root = tree();
-    let (world, origins, diagnostics) = read(&root);
-    assert_eq!(diagnostics, []);
-    let (map, tileset) = (&world.maps["COVE"], &world.tilesets["REEF"]);
+fn maps_and_their_events_come_from_the_tree() {
+    let tree = Tree::new();
+    let world = tree.world();
+    assert_eq!(world.maps.keys().collect::<Vec<_>>(), ["BAY", "COVE"]);
+    let (cove, bay) = (&world.maps["COVE"], &world.maps["BAY"]);
+    assert_eq!((bay.index, bay.width, bay.height), (1, 1, 2));
+    assert_eq!((&cove.blocks[..], cove.border_block), (&[1, 0][..], 1));
+    assert_eq!(cove.connections[&Direction::West].offset, -1);
     assert_eq!(
-        (map.index, &map.blocks[..], map.border_block),
-        (1, &[1, 0][..], 1)
+        (
+            cove.warps[0].x,
+            &*cove.warps[0].dest_map,
+            &*bay.warps[0].dest_map
+        ),
+        (3, "BAY", "LAST_MAP")
+    );
+    // The Makefile's first target is the one for debugging.
+    assert_eq!(cove.signs[0].x, 1);
+    let [diver, rope] = &cove.objects[..] else {
+        panic!()
+    };
+    assert_eq!(
+        (
+            diver.name.as_deref(),
+            diver.trainer_class.as_deref(),
+            diver.trainer_party
+        ),
+        (Some("COVE_DIVER"), Some("OPP_DIVER"), Some(2))
+    );
+    assert_eq!(
+        (rope.item.as_deref(), &*rope.range),
+        (Some("ROPE"), "ANY_DIR")
+    );
+    assert_eq!([diver.hidden, rope.hidden], [false, true]);
+    assert_eq!(
+        tree.load().origins.maps["COVE"][..3],
+        ["Bay.blk", EVENTS, HEADER].map(|name| tree.path(name))
+    );
+}
+
+#[test]
+fn tiles_rules_sprites_and_palettes_come_from_the_tree() {
+    let world = Tree::new().world();
+    let tileset = &world.tilesets["OVERWORLD"];
+    assert_eq!(
+        tileset.walkable,
+        [0, 1, 2].into(),
+        "the list runs on through a label"
+    );
+    assert_eq!(
+        (&tileset.doors, &tileset.warps),
+        (&[5].into(), &[5, 6].into())
     );
     assert_eq!(
         (
-            map.warps[0].x,
-            map.signs.len(),
-            map.connections[&Direction::West].offset
+            tileset.grass,
+            &tileset.counters[..],
+            &tileset.cuttable_blocks
         ),
-        (3, 0, -2)
+        (Some(3), &[10][..], &[1].into())
     );
     assert_eq!(
-        (map.objects[0].name.as_deref(), map.objects[0].trainer_party),
-        (Some("COVE_DIVER"), Some(2))
+        table(&world, "field")["ledges"],
+        json!([{ "facing": "down", "input": "down", "ledgeTile": 7, "standingTile": 1 }])
     );
+    let sheet = &world.art.sprites[&world.game.sprite_sheets["SPRITE_CRATE"]];
     assert_eq!(
-        (tileset.tiles[15], tileset.grass, &tileset.counters[..]),
-        ([[3; 8]; 8], Some(3), &[10][..])
+        (sheet.height, sheet.pixels[0], sheet.pixels[8 * 16 + 8]),
+        (16, 0xff, 1)
     );
-    assert_eq!(tileset.walkable, [1, 2].into());
-    assert_eq!(origins.maps["COVE"][0], root.path().join("Bay.blk"));
+    let colors = &world.colors;
+    assert_eq!(
+        colors.screen_palettes[1],
+        ("COVE".into(), [[255; 3], [0, 0, 255], [255, 0, 0], [0; 3]])
+    );
 }
 
 #[test]
-fn names_the_file_and_place_of_a_fault() {
+fn words_come_from_the_tree_however_a_text_is_reached() {
+    let world = Tree::new().world();
+    let cove = &world.maps["COVE"];
+    assert_eq!(words(&world, &cove.signs[0].text), "COVE\nAHEAD");
+    assert_eq!(
+        words(&world, &cove.objects[0].text),
+        "AHOY",
+        "through a script"
+    );
+    assert_eq!(
+        (&*cove.objects[1].text, words(&world, "TEXT_COVE_2")),
+        ("TEXT_COVE_2", json!("ROPE")),
+        "by its number"
+    );
+}
+
+#[test]
+fn a_hacks_own_macro_and_an_old_layout_read_the_same() {
+    let expected = Tree::new().world();
+    let tree = Tree::new();
+    tree.replace(
+        EVENTS,
+        "\twarp_event 1 + 2, 0, BAY, 1",
+        "door: MACRO\n\twarp_event \\1, \\\n0, BAY, 1\nENDM\nPIER EQU 1 << 1 | 1\n\tdoor PIER",
+    );
+    // Each unit includes the constants itself, and one includes another.
+    tree.write(
+        "Makefile",
+        "cove_obj := main_red.o\n%_red.o: %.asm\n\trgbasm -D _RED -o $@ $*.asm\n",
+    );
+    let main = tree.text("main.asm");
+    tree.write(
+        "main.asm",
+        format!("INCLUDE \"includes.asm\"\n{main}INCLUDE \"maps.asm\"\n"),
+    );
+    tree.replace(
+        "gfx/tilesets.asm",
+        "SECTION",
+        "INCLUDE \"includes.asm\"\nSECTION",
+    );
+    tree.replace(
+        "data/tilesets/collision_tile_ids.asm",
+        "db $01, 2, -1",
+        "INCBIN \"Reef.TILECOLL\"",
+    );
+    tree.write("reef.tilecoll", [1, 2, 255]);
+    assert!(tree.world() == expected);
+}
+
+#[test]
+fn roofs_follow_a_maps_name_and_then_the_trees_own_table() {
+    let tree = Tree::new();
+    for name in [
+        "constants/map_constants.asm",
+        EVENTS,
+        HEADER,
+        "data/maps/headers/Bay.asm",
+    ] {
+        tree.replace(name, "BAY", "PIER_TOWN");
+    }
+    tree.replace(
+        "pack.lua",
+        r##", roof = { "#111111", "#222222" } } },"##,
+        " } },",
+    );
+    let roofs = |world: World| {
+        ["COVE", "PIER_TOWN"].map(|id| {
+            world
+                .colors
+                .pack
+                .as_ref()
+                .unwrap()
+                .maps
+                .get(id)
+                .and_then(|map| map.roof)
+        })
+    };
+    // The cartridge numbers PIER_TOWN 0, and the tree 1.
+    assert_eq!(roofs(tree.world()), [None, Some([[0x11; 3], [0x22; 3]])]);
+    tree.replace(
+        "main.asm",
+        "SuperPalettes:",
+        "RoofPalettes:\n\tdw RedRoof\nRedRoof:\n\tdw 31, 0\nSuperPalettes:",
+    );
+    assert_eq!(roofs(tree.world())[0], Some([[255, 0, 0], [0; 3]]));
+}
+
+#[test]
+fn one_slip_gives_one_error_at_its_line() {
     let cases = [
         (
-            "Bay.blk",
-            "\0",
-            None,
-            "has 1 blocks, and COVE is 2×1, which needs 2",
+            EVENTS,
+            "warp_event",
+            "warp_evnt",
+            7,
+            "did you mean `warp_event`?",
         ),
         (
-            "Bay.blk",
-            "\0\x02",
-            Some(Place::Block(1, 0)),
-            "unknown block 2",
+            EVENTS,
+            "BAY, 1",
+            "BAY",
+            7,
+            "`warp_event` has too few arguments",
+        ),
+        (EVENTS, "BAY", "BAYS", 7, "unknown map `BAYS`"),
+        (
+            EVENTS,
+            "SPRITE_CRATE",
+            "SPRITE_CRAET",
+            16,
+            "did you mean `SPRITE_CRATE`?",
+        ),
+        (EVENTS, "STAY, UP", "STYA, UP", 15, "did you mean `STAY`?"),
+        (
+            EVENTS,
+            "\tarrivals 1",
+            "\tobject_evnt 1",
+            17,
+            "unknown macro `object_evnt`",
         ),
         (
-            "data/maps/headers/Cove.asm",
-            "\n\tmap_header Cove, COVE, REF",
-            Some(Place::Text(2, 1)),
-            "unknown tileset `REF`",
+            EVENTS,
+            "IF DEF(_DEBUG)",
+            "<<<<<<< HEAD",
+            9,
+            "finish the merge",
+        ),
+        (HEADER, "WEST", "0", 1, "sides that this header names"),
+        (
+            HEADER,
+            "map_header",
+            "map_heder",
+            1,
+            "did you mean `map_header`?",
         ),
         (
-            "data/maps/objects/Cove.asm",
-            "Cove_Object:\n\tdb 0\n\tbg_event x, 1, T",
-            Some(Place::Text(3, 1)),
-            "expected a number",
+            TILESETS,
+            "tileset Reef",
+            "tilest Reef",
+            2,
+            "did you mean `tileset`?",
         ),
+        ("texts.asm", "line", "lien", 30, "did you mean `line`?"),
+        ("maps.asm", "\"Bay.blk", "\"Lost.blk", 8, "cannot read"),
         (
             "maps.asm",
-            "INCLUDE \"../other.asm\"",
-            Some(Place::Text(1, 1)),
+            "headers/Bay",
+            "headers/../../../../Bay",
+            5,
             "inside the tree",
         ),
+        (
+            "constants/map_constants.asm",
+            "map_const COVE",
+            "map_cnst COVE",
+            2,
+            "did you mean `map_const`?",
+        ),
+        (
+            "constants/map_constants.asm",
+            "COVE, 2",
+            "COVE, TWO",
+            2,
+            "unknown name `TWO`",
+        ),
     ];
-    for (path, text, place, message) in cases {
-        let root = tree();
-        fs::write(root.path().join(path), text).unwrap();
-        let error = &read(&root).2[0];
+    for (name, old, new, line, words) in cases {
+        let tree = Tree::new();
+        let findings = tree.replace(name, old, new).findings();
+        let [error] = &findings[..] else {
+            panic!("{new}: {findings:#?}")
+        };
         assert_eq!(
-            (error.file.clone(), error.place),
-            (Some(root.path().join(path)), place)
+            (&error.file, error.place),
+            (&Some(tree.path(name)), Some(Place::Text(line, 1))),
+            "{error:?}"
         );
         assert!(
-            error.is_error() && error.message.contains(message),
+            error.is_error() && format!("{error:?}").contains(words),
             "{error:?}"
         );
     }
 }
 
 #[test]
-fn no_line_is_dropped_or_misread_in_silence() {
-    let (objects, header) = (SOURCES[7], SOURCES[6]);
-    let cases = [
-        (
-            objects,
-            "warp_event",
-            "warp_evnt",
-            true,
-            "did you mean `warp_event`?",
-        ),
-        (
-            objects,
-            "IF DEF(_DEBUG)",
-            "<<<<<<< HEAD",
-            true,
-            "finish the merge",
-        ),
-        (
-            objects,
-            "warp_event",
-            "WARP_EVENT",
-            true,
-            "did you mean `warp_event`?",
-        ),
-        (objects, "ENDC", "ENDC /* open", true, "end it with"),
-        (
-            objects,
-            "ENDC",
-            "ENDC\n\tdw 0",
-            false,
-            "the line is skipped",
-        ),
-        (objects, "STAY", "STYA", false, "did you mean `STAY`?"),
-        (objects, "UP", "ANYDIR", false, "did you mean `ANY_DIR`?"),
-        (
-            objects,
-            "ENDC",
-            "ENDC\n\tfruit_tree 1, 1",
-            false,
-            "the line is skipped",
-        ),
-        (
-            header,
-            "connection",
-            "conection",
-            true,
-            "did you mean `connection`?",
-        ),
-    ];
-    for ((path, text), old, new, is_error, hint) in cases {
-        let root = tree();
-        fs::write(root.path().join(path), text.replace(old, new)).unwrap();
-        let [finding] = &read(&root).2[..] else {
-            panic!("{new}")
-        };
-        assert_eq!(finding.is_error(), is_error, "{finding:?}");
-        assert!(finding.hint.as_ref().unwrap().contains(hint), "{finding:?}");
+fn a_file_that_is_cut_short_is_never_passed_in_silence() {
+    let tree = Tree::new();
+    for name in [
+        EVENTS,
+        HEADER,
+        TILESETS,
+        "data/tilesets/collision_tile_ids.asm",
+    ] {
+        let text = tree.text(name);
+        for (end, _) in text.match_indices('\n').rev().skip(1).chain([(0, "")]) {
+            let findings = tree.write(name, &text[..end]).findings();
+            assert!(
+                (1..=2).contains(&findings.len()),
+                "{name} to {end}: {findings:#?}"
+            );
+        }
+        tree.write(name, text);
     }
+    let findings = tree.write(TILESETS, "").findings();
+    assert!(findings[0].is_error() && findings[0].file == Some(tree.path(TILESETS)));
 }
 
 #[test]
-fn comments_of_both_kinds_are_skipped_and_keep_the_line_numbers() {
-    let root = tree();
-    let text = "Cove_Object:\n\tdb 0 ; /* \"\n/*\n\tbg_event 0, 0, A ; é\n*/\n\tbg_event 1, /* y */ 1, B\n\tASSERT \"\\\" /*;\"\n\tstray";
-    fs::write(root.path().join(SOURCES[7].0), text).unwrap();
-    let (world, _, diagnostics) = read(&root);
-    let signs = world.maps["COVE"].signs.iter();
-    assert_eq!(
-        signs.map(|sign| (sign.y, &*sign.text)).collect::<Vec<_>>(),
-        [(1, "B")]
+fn what_the_game_puts_up_with_is_a_warning() {
+    let check = |tree: &Tree, words: &str| {
+        let findings = tree.findings();
+        assert!(!findings.iter().any(Diagnostic::is_error), "{findings:#?}");
+        assert!(
+            findings.iter().any(|it| it.message.contains(words)),
+            "{words}: {findings:#?}"
+        );
+    };
+    for (name, old, new, words) in [
+        (
+            EVENTS,
+            "object_event 2, 1",
+            "object_event 40, 1",
+            "outside the map",
+        ),
+        (EVENTS, "BAY, 1", "BAY, 9", "warp 9 of BAY"),
+        (EVENTS, "BAY, 1", "77, 1", "unknown map `MAP_77`"),
+        (EVENTS, "1, 0, TEXT_SIGN", "1, 0, 9", "COVE has no text 9"),
+        (EVENTS, "SPRITE_CRATE", "9", "unknown sprite `SPRITE_9`"),
+        (
+            "main.asm",
+            "LedgeTiles",
+            "Cliffs",
+            "`LedgeTiles` is missing",
+        ),
+        (
+            "main.asm",
+            "HiddenObjects:",
+            "Code:\n\tfar_call Elsewhere\nHiddenObjects:",
+            "unknown macro `far_call`",
+        ),
+    ] {
+        check(Tree::new().replace(name, old, new), words);
+    }
+    check(
+        Tree::new().write("Bay.blk", [1]),
+        "has 1 blocks, and COVE is 2×1",
     );
-    let places: Vec<_> = diagnostics.iter().map(|finding| finding.place).collect();
-    assert_eq!(places, [Some(Place::Text(8, 1))]);
+    check(Tree::new().write("Bay.blk", [1, 7]), "unknown block 7");
 }
 
 #[test]
 fn damaged_assembly_gives_a_sound_world_or_an_error() {
-    let root = tree();
-    let mut random = fastrand::Rng::with_seed(3);
-    let mut failures = 0;
+    let tree = Tree::new();
+    let names = [
+        EVENTS,
+        HEADER,
+        TILESETS,
+        "main.asm",
+        "maps.asm",
+        "macros.asm",
+        "texts.asm",
+        "Makefile",
+        "constants/map_constants.asm",
+    ];
+    let junk = [
+        "",
+        ",",
+        "\n",
+        "\"",
+        ";",
+        ":",
+        "-",
+        "é",
+        "99999999999",
+        "\nELSE\n",
+        "\\",
+        "{",
+    ];
+    let (mut random, mut loader, mut failures) =
+        (fastrand::Rng::with_seed(3), Loader::default(), 0);
     for _ in 0..400 {
-        let (path, text) = SOURCES[random.usize(..SOURCES.len())];
+        let name = names[random.usize(..names.len())];
+        let text = tree.text(name);
         let mut bytes = text.as_bytes().to_vec();
         let at = random.usize(..bytes.len());
-        let junk = [
-            "",
-            ",",
-            "\n",
-            "\"",
-            ";",
-            ":",
-            "-",
-            "é",
-            "99999999999",
-            "\nELSE\n",
-        ][random.usize(..10)];
-        bytes.splice(at..bytes.len().min(at + random.usize(..4)), junk.bytes());
-        fs::write(root.path().join(path), bytes).unwrap();
-        let (world, _, diagnostics) = read(&root);
-        failures += usize::from(diagnostics.iter().any(Diagnostic::is_error));
+        bytes.splice(
+            at..bytes.len().min(at + random.usize(..4)),
+            junk[random.usize(..junk.len())].bytes(),
+        );
+        let loaded = loader.load(tree.write(name, bytes).0.path(), &Disk);
         assert!(
-            diagnostics
+            loaded
+                .diagnostics
                 .iter()
-                .all(|diagnostic| diagnostic.file.is_some())
+                .all(|it| it.file.is_some() && it.hint.is_some()),
+            "{:#?}",
+            loaded.diagnostics
         );
-        assert!(
-            world
-                .maps
-                .values()
-                .all(|map| map.blocks.len() == usize::from(map.width * map.height))
-        );
-        fs::write(root.path().join(path), text).unwrap();
+        failures += usize::from(loaded.world.is_none());
+        if let Some(world) = &loaded.world {
+            for map in world.maps.values() {
+                assert_eq!(map.blocks.len(), usize::from(map.width * map.height));
+                let count = world.tilesets[&map.tileset].blocks.len();
+                assert!(map.blocks.iter().all(|&block| usize::from(block) < count));
+            }
+        }
+        tree.write(name, text);
     }
     assert!((100..400).contains(&failures), "{failures}");
 }
 
 #[test]
-#[ignore = "needs VOXELMON_ROM, inside the tree that built it, and VOXELMON_G1R"]
+#[ignore = "needs VOXELMON_ROM, VXCOOK_BLUE_ROM and VXCOOK_YELLOW_ROM, each inside the tree that built it, and VOXELMON_G1R"]
 fn an_untouched_tree_changes_nothing() {
-    let [path, checkout] = ["VOXELMON_ROM", "VOXELMON_G1R"]
-        .map(|name| PathBuf::from(std::env::var_os(name).expect(name)));
-    let rom = Input {
-        path: &path,
-        bytes: &fs::read(&path).unwrap(),
-    };
-    let manifest = cartridge::find_manifest(&Disk, rom, &[], &checkout).unwrap();
-    let manifest = Input {
-        path: &manifest,
-        bytes: &fs::read(&manifest).unwrap(),
-    };
-    let base = cartridge::read(&Inputs {
-        rom,
-        patches: &[],
-        manifest,
-        symbols: None,
-    })
-    .unwrap()
-    .world;
-    let (world, origins, diagnostics) = overlay(&Disk, path.parent().unwrap(), &base);
-    assert_eq!(diagnostics, []);
-    assert_eq!(origins.maps.len(), base.maps.len());
-    for (id, map) in &base.maps {
-        assert_eq!(&world.maps[id], map);
+    let given = |name| PathBuf::from(std::env::var_os(name).expect(name));
+    for path in ["VOXELMON_ROM", "VXCOOK_BLUE_ROM", "VXCOOK_YELLOW_ROM"].map(given) {
+        let rom = Input {
+            path: &path,
+            bytes: &fs::read(&path).unwrap(),
+        };
+        let manifest = cartridge::find_manifest(&Disk, rom, &[], &given("VOXELMON_G1R")).unwrap();
+        let manifest = Input {
+            path: &manifest,
+            bytes: &fs::read(&manifest).unwrap(),
+        };
+        let inputs = Inputs {
+            rom,
+            patches: &[],
+            manifest,
+            symbols: None,
+        };
+        let (cartridge, root) = (cartridge::read(&inputs).unwrap(), path.parent().unwrap());
+        let stock = &cartridge.world;
+        let program = super::assemble(&Disk, root, stock).unwrap();
+        let overlay = super::with_blocks(
+            &Disk,
+            &super::survey(&Disk, root, &program, &cartridge).unwrap(),
+            stock,
+        );
+        assert_eq!((overlay.warnings, overlay.broken), Default::default());
+        assert_eq!(overlay.origins.maps.len(), stock.maps.len());
+        for (id, map) in &stock.maps {
+            assert_eq!(&overlay.world.maps[id], map);
+        }
+        assert!(overlay.world == *stock, "{}", path.display());
     }
-    assert!(world == base);
 }

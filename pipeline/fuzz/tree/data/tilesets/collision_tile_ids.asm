@@ -1,2 +1,4 @@
 Reef_Coll::
-	coll_tiles $01, 2
+	db 0
+Lagoon_Coll::
+	db $01, 2, -1

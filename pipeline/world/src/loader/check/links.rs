@@ -108,17 +108,25 @@ fn dangling(
         let error = Diagnostic::error(format!(
             "warp {number} leads to the unknown map `{dest_map}`"
         ));
-        return Some(error.hint(
-            hint.unwrap_or_else(|| format!("add maps/{dest_map}.tmj, or change `destMap`")),
-        ));
+        return Some(
+            error.hint(hint.unwrap_or_else(|| match subject.is_assembly() {
+                true => "give that map a header, or lead the warp elsewhere".into(),
+                false => format!("add maps/{dest_map}.tmj, or change `destMap`"),
+            })),
+        );
     };
     let count = destination.map(db).warps.len();
+    let number_name = if subject.is_assembly() {
+        "the warp's number"
+    } else {
+        "`destWarp`, which counts from 1"
+    };
     (!(1..=count).contains(&(dest_warp as usize))).then(|| {
         Diagnostic::error(format!(
             "warp {number} leads to warp {dest_warp} of {dest_map}, which has {count}"
         ))
         .hint(format!(
-            "change `destWarp`, which counts from 1, or add a warp to {dest_map} to arrive on"
+            "change {number_name}, or add a warp to {dest_map} to arrive on"
         ))
     })
 }

@@ -4,7 +4,7 @@ mod blocks;
 mod links;
 mod subject;
 
-use vxcook_model::{Diagnostic, Place, did_you_mean};
+use vxcook_model::{Diagnostic, Place, Severity, did_you_mean};
 
 use self::links::{contains, extent};
 use self::subject::Subject;
@@ -58,7 +58,12 @@ fn check_map(subject: &Subject) -> Vec<Diagnostic> {
         let inherited = cartridge_findings(db, &map.id);
         findings.retain(|finding| inherited.iter().all(|it| it.message != finding.message));
     }
+    let is_assembly = subject.is_assembly();
     for finding in &mut findings {
+        if is_assembly {
+            // The tree builds, and the game puts up with all of this.
+            finding.severity = Severity::Warning;
+        }
         finding.file = file_of(match finding.place {
             Some(Place::Cell(..)) => MapPart::Events,
             _ => MapPart::Header,

@@ -2,8 +2,10 @@
 
 use vxcook_model::{Diagnostic, Map, Tileset};
 
+use crate::loader::draft::MapPart;
 use crate::loader::inputs::Db;
 use crate::loader::tracked::{TrackedMap, TrackedWorld};
+use crate::names;
 use crate::report::{MAX_SUGGESTIONS, NO_SUGGESTION, hint_for};
 
 /// A map in its world. Whatever a check reads through this decides when salsa runs it again.
@@ -35,6 +37,12 @@ impl<'db> Subject<'db> {
 
     pub fn tileset(&self) -> Option<&'db Tileset> {
         Some(self.tracked.known_tileset(self.db)?.tileset(self.db))
+    }
+
+    /// Whether its events are in a source tree.
+    pub fn is_assembly(&self) -> bool {
+        let events = MapPart::Events.among(self.tracked.files(self.db));
+        events.is_some_and(|file| names::extension(&file) == "asm")
     }
 
     pub fn may_suggest(&self, found: &[Diagnostic]) -> bool {

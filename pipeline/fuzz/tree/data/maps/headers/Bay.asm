@@ -1,2 +1,3 @@
-	map_header Bay, BAY, OVERWORLD
-	connection east, Cove, COVE, 1
+	map_header Bay, BAY, OVERWORLD, EAST
+	connection COVE, 1
+	dw Bay_Object

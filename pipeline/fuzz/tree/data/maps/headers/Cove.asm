@@ -1,2 +1,3 @@
-	map_header Cove, COVE, OVERWORLD
-	connection west, Bay, BAY, -1
+	map_header Cove, COVE, OVERWORLD, WEST
+	connection BAY, -1
+	dw Cove_Object

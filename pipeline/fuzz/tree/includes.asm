@@ -1,0 +1,5 @@
+INCLUDE "macros.asm"
+INCLUDE "constants/game_constants.asm"
+INCLUDE "constants/map_constants.asm"
+INCLUDE "constants/sprite_constants.asm"
+INCLUDE "constants/tileset_constants.asm"
