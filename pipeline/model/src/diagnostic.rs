@@ -117,12 +117,21 @@ impl std::fmt::Display for Place {
 /// The known name that `typed` is most likely a slip for, as a hint.
 pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let typed = typed.to_lowercase();
-    let allowed = (typed.chars().count() / 3).max(1);
+    let slips = |name: &str| {
+        let name = name.to_lowercase();
+        // A first word that the two share, such as `SPRITE_`, says nothing of how alike they are.
+        let own = match typed.split_once('_').zip(name.split_once('_')) {
+            Some(((first, rest), (other, _))) if first == other => rest,
+            _ => &typed,
+        };
+        let allowed = (own.chars().count() / 3).max(1);
+        (name.len().abs_diff(typed.len()) <= allowed)
+            .then(|| strsim::osa_distance(&typed, &name))
+            .filter(|&distance| distance <= allowed)
+    };
     known
         .into_iter()
-        .filter(|name| name.len().abs_diff(typed.len()) <= allowed)
-        .map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name))
-        .filter(|&(distance, _)| distance <= allowed)
+        .filter_map(|name| Some((slips(name)?, name)))
         .min()
         .map(|(_, name)| format!("did you mean `{name}`?"))
 }

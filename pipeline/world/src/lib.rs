@@ -9,7 +9,10 @@ mod files;
 mod hex;
 mod lineage;
 mod loader;
+mod markers;
 mod names;
+#[doc(hidden)]
+pub mod notes;
 mod paths;
 mod picture;
 mod pokered;
@@ -25,6 +28,8 @@ mod tiled;
 
 pub use files::{DirEntry, Disk, File, Files};
 pub use loader::{Loaded, Loader};
+#[doc(hidden)]
+pub use project::LOCAL_FILE_NAME;
 pub use project::{CartridgePaths, GuestScript, Project, PspSettings, cartridge_paths, parse_size};
 pub use staged::Staged;
 
@@ -32,7 +37,7 @@ pub use staged::Staged;
 #[doc(hidden)]
 pub mod db {
     pub use crate::loader::{
-        Content, Db, Inputs, TrackedMap, TrackedTileset, TrackedWorld, inputs_in_use, load,
+        Content, Db, Inputs, TrackedMap, TrackedTileset, TrackedWorld, inputs_in_use, load, notes,
         project, refresh, world,
     };
 }

@@ -22,6 +22,7 @@ const SCREEN_GREENS: Palette = [
     [0x0f, 0x38, 0x0f],
 ];
 
+const SHADES: usize = 4;
 /// Colours closer in lightness than this are one shade and a slip of the brush.
 const MIN_STEP: u32 = 12;
 
@@ -102,10 +103,18 @@ impl Picture {
         let ramp = if ranked.iter().all(|color| SCREEN_GREENS.contains(color)) {
             Some(&SCREEN_GREENS[..])
         } else {
-            Some(&ranked[..]).filter(|ramp| ramp.len() == 4 && ramp.windows(2).all(is_spread))
+            Some(&ranked[..]).filter(|ramp| ramp.len() == SHADES && ramp.windows(2).all(is_spread))
         };
         if let Some(pair) = clash.filter(|_| ramp.is_none()) {
-            report.add(self.clash(pair[0], pair[1]).in_file(path));
+            let mut warning = self.clash(pair[0], pair[1]).in_file(path);
+            if ranked.len() > SHADES {
+                warning.message = format!(
+                    "{}: the picture has {} colours and turns into four greys",
+                    warning.message,
+                    ranked.len()
+                );
+            }
+            report.add(warning);
         }
         let shade = |color: Rgb| {
             let rank = ramp.and_then(|ramp| ramp.iter().position(|&step| step == color));

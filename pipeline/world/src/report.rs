@@ -144,7 +144,12 @@ pub(crate) fn hint_for<'a>(
 /// A hint for a name that is none of `known`: the likely slip, else the choices.
 pub(crate) fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const MAX_LISTED: usize = 12;
-    let known: Vec<&str> = known.into_iter().collect();
+    let mut known: Vec<&str> = known.into_iter().collect();
+    if known.len() > MAX_LISTED {
+        // `SPRITE_BOY` is more likely to mean `SPRITE_LITTLE_BOY` than the first in the alphabet.
+        let word = typed.rsplit('_').next().unwrap_or(typed);
+        known.sort_by_key(|name| !name.split('_').any(|it| it.eq_ignore_ascii_case(word)));
+    }
     did_you_mean(typed, known.iter().copied()).unwrap_or_else(|| match known.len() {
         0 => "the project defines none".to_owned(),
         1..=MAX_LISTED => format!("expected one of: {}", known.join(", ")),

@@ -2,19 +2,30 @@
 //!
 //! The files are loaded before they are written, and refused unless the world stays the same.
 
+mod add;
+mod classes;
+mod insert;
 mod json;
 mod map;
+mod markers;
 mod own;
 mod preview;
 mod tileset;
 mod workspace;
+mod world_file;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use vxcook_model::{Diagnostic, Map, Origins, Tileset, World};
 
+#[doc(hidden)]
+pub use self::add::{Added, add_map};
+use self::json::Release;
+use self::markers::Markers;
 use self::own::{is_in, own_file};
+#[doc(hidden)]
+pub use self::workspace::{Workspace, show_in_tiled};
 use crate::loader::ledges_of;
 use crate::report::suggest;
 use crate::source::blk;
@@ -33,7 +44,7 @@ pub struct Request {
     pub blocksets: Vec<String>,
     /// Tilesets or maps whose pins are wanted.
     pub pins: Vec<String>,
-    /// Bring the pictures of blocks that Tiled paints with up to date.
+    /// Add the files that Tiled needs, where they are missing, and bring them up to date.
     pub previews: bool,
     /// The format of maps and blocksets.
     pub format: Format,
@@ -71,7 +82,12 @@ pub fn eject(project_dir: &Path, request: &Request) -> Result<Ejected, Vec<Diagn
     if world.tilesets.is_empty() && !faults.is_empty() {
         return Err(faults);
     }
+    let notes = loader.notes(&staged);
+    let workspace = Workspace::new(&world, &loaded.origins, &notes);
     let mut job = Job {
+        workspace,
+        release: workspace.release(&staged),
+        markers: Markers::of(&world, &staged),
         world: &world,
         origins: &loaded.origins,
         faults: &faults,
@@ -96,14 +112,20 @@ pub fn eject(project_dir: &Path, request: &Request) -> Result<Ejected, Vec<Diagn
         written: job.staged.added().map(Path::to_owned).collect(),
         notes: job.notes,
     };
-    if request.previews {
-        preview::refresh(
-            project_dir,
-            &world,
-            &mut ejected.written,
-            &mut ejected.notes,
-        )
-        .map_err(|error| vec![error])?;
+    // What a project with errors lacks would drop out of the lists.
+    if request.previews || request.format == Format::Tiled && faults.is_empty() {
+        let mut kept = Vec::new();
+        ejected
+            .written
+            .extend(workspace.refresh(project_dir, &mut kept)?);
+        ejected
+            .notes
+            .extend(kept.iter().filter(|_| request.previews).map(|path| {
+                format!(
+                    "Kept {}, which another program saved; delete it to have it drawn again",
+                    path.display()
+                )
+            }));
     }
     Ok(ejected)
 }
@@ -118,6 +140,9 @@ fn difference(before: &World, after: &World) -> Option<String> {
 }
 
 struct Job<'a> {
+    workspace: Workspace<'a>,
+    release: Release,
+    markers: Markers,
     world: &'a World,
     origins: &'a Origins,
     /// The errors that the project has already.
@@ -161,11 +186,13 @@ impl<'a> Job<'a> {
         request.pins.iter().for_each(|typed| self.pins(typed));
         if request.previews {
             for tileset in preview::wanted(world, self.origins, &self.staged) {
-                self.preview(tileset);
+                self.workspace.stage_preview(&mut self.staged, tileset);
             }
         }
-        if self.format == Format::Tiled && !(maps.is_empty() && request.blocksets.is_empty()) {
-            workspace::stage(world, self.origins, &mut self.staged);
+        let is_tiled = self.format == Format::Tiled;
+        if request.previews || is_tiled && !(maps.is_empty() && request.blocksets.is_empty()) {
+            self.workspace
+                .stage(&mut self.staged, is_tiled && !maps.is_empty());
         }
     }
 
@@ -258,8 +285,11 @@ impl<'a> Job<'a> {
         let id = &map.id;
         match (self.format, self.world.tilesets.get(&map.tileset)) {
             (Format::Tiled, tileset) => {
-                self.staged.add(format!("maps/{id}.tmj"), map::tmj(map));
-                tileset.inspect(|tileset| self.preview(tileset));
+                let block_count = tileset.map_or(0, |tileset| tileset.blocks.len());
+                let root = map::tmj(map, block_count, &[], &self.markers);
+                self.staged
+                    .add(format!("maps/{id}.tmj"), self.release.text(root));
+                tileset.inspect(|tileset| self.workspace.stage_preview(&mut self.staged, tileset));
             }
             (Format::PolishedMap, _) => {
                 self.staged.add(format!("maps/{id}.blk"), &*map.blocks);
@@ -273,27 +303,15 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Adds what Tiled paints a map with, where it is missing.
-    fn preview(&mut self, tileset: &Tileset) {
-        let [picture, entry] = ["png", "tsj"].map(|end| preview::path(&tileset.id, end));
-        let is_missing = |staged: &Staged, path: &Path| {
-            !staged.is_taken(path) && !staged.added().any(|added| added == path)
-        };
-        if is_missing(&self.staged, &picture) {
-            self.staged.add(picture, preview::png(self.world, tileset));
-        }
-        if is_missing(&self.staged, &entry) {
-            self.staged.add(entry, tileset::blocks_tsj(tileset));
-        }
-    }
-
     fn art(&mut self, tileset: &Tileset) {
         let stem = format!("tilesets/tiles_{}", tileset.id);
         let ledges = ledges_of(&self.world.game, &tileset.id);
         self.staged
             .add(format!("{stem}.png"), tileset::png(tileset));
-        self.staged
-            .add(format!("{stem}.tsj"), tileset::tiles_tsj(tileset, &ledges));
+        self.staged.add(
+            format!("{stem}.tsj"),
+            self.release.text(tileset::tiles_tsj(tileset, &ledges)),
+        );
     }
 
     fn blockset(&mut self, tileset: &Tileset) {
@@ -314,7 +332,7 @@ impl<'a> Job<'a> {
         };
         self.staged.add(
             format!("blocksets/{id}.tmj"),
-            tileset::blockset_tmj(tileset, &sheet),
+            self.release.text(tileset::blockset_tmj(tileset, &sheet)),
         );
     }
 

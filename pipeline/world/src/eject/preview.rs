@@ -1,10 +1,10 @@
 //! Pictures of a tileset's blocks, which Tiled paints maps with and no cook reads.
 
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use vxcook_model::{
-    Diagnostic, Digest, GREYS, Origins, Palette, Rgb, TILE_SIDE, Tileset, TilesetColors, World,
+    Digest, GREYS, Origins, Palette, Rgb, TILE_SIDE, Tileset, TilesetColors, World,
 };
 
 use super::own::own_file;
@@ -76,14 +76,13 @@ fn palettes(world: &World, tileset: &str) -> [Palette; Tileset::MAX_TILES] {
     })
 }
 
-/// Draws again each stale picture that nobody else has drawn or painted on.
-pub(super) fn refresh(
-    root: &Path,
+/// Each stale picture, drawn again. `kept` gets those that someone else has drawn or painted on.
+pub(super) fn redrawn(
+    project: &Staged,
     world: &World,
-    written: &mut Vec<PathBuf>,
-    notes: &mut Vec<String>,
-) -> Result<(), Diagnostic> {
-    let project = Staged::new(root);
+    kept: &mut Vec<PathBuf>,
+) -> Vec<(PathBuf, Vec<u8>)> {
+    let mut fresh = Vec::new();
     for tileset in world.tilesets.values() {
         let path = path(&tileset.id, "png");
         let Ok(file) = project.read(&path) else {
@@ -91,20 +90,11 @@ pub(super) fn refresh(
         };
         match sealed_pixels(&file.bytes).filter(|_| project.is_inside(&path)) {
             Some(pixels) if pixels == draw(world, tileset).as_flattened() => {}
-            Some(_) => {
-                vxcook_output::replace_if_different(&root.join(&path), &png(world, tileset))
-                    .map_err(|error| {
-                        Diagnostic::error(format!("cannot write the file: {error}")).in_file(&path)
-                    })?;
-                written.push(path);
-            }
-            None => notes.push(format!(
-                "Kept {}, which another program saved; delete it to have it drawn again",
-                path.display()
-            )),
+            Some(_) => fresh.push((path, png(world, tileset))),
+            None => kept.push(path),
         }
     }
-    Ok(())
+    fresh
 }
 
 /// A picture's samples, if they are still those that its seal was made of.

@@ -32,7 +32,7 @@ pub(super) fn png(tileset: &Tileset) -> Vec<u8> {
 }
 
 /// The Tiled tileset that says what each tile means.
-pub(super) fn tiles_tsj(tileset: &Tileset, hops: &BTreeSet<Hop>) -> String {
+pub(super) fn tiles_tsj(tileset: &Tileset, hops: &BTreeSet<Hop>) -> Value {
     let name = format!("tiles_{}", tileset.id);
     let count = tileset.tiles.len();
     let mut root = json::tileset(&name, &format!("{name}.png"), TILE_SIDE, COLUMNS, count);
@@ -50,7 +50,7 @@ pub(super) fn tiles_tsj(tileset: &Tileset, hops: &BTreeSet<Hop>) -> String {
         (!named.is_empty()).then(|| json!({ "id": tile, "properties": properties(named) }))
     });
     root["tiles"] = tiles.collect();
-    json::text(&root)
+    root
 }
 
 fn has(tileset: &Tileset, tile: u8, mark: Mark) -> bool {
@@ -81,16 +81,16 @@ fn ledge(hops: &BTreeSet<Hop>, tile: u8) -> Vec<(&'static str, Value)> {
 }
 
 /// The Tiled tileset that maps are painted with.
-pub(super) fn blocks_tsj(tileset: &Tileset) -> String {
+pub(super) fn blocks_tsj(tileset: &Tileset) -> Value {
     let name = format!("blocks_{}", tileset.id);
     let count = tileset.blocks.len();
     let mut root = json::tileset(&name, &format!("{name}.png"), BLOCK, BLOCKS_PER_ROW, count);
     root["properties"] = properties([("gen1Tileset", json!(tileset.id))]);
-    json::text(&root)
+    root
 }
 
 /// The blocks as a map that is painted from `sheet`, a Tiled tileset or a bare picture.
-pub(super) fn blockset_tmj(tileset: &Tileset, sheet: &Path) -> String {
+pub(super) fn blockset_tmj(tileset: &Tileset, sheet: &Path) -> Value {
     const MAX_ROWS: usize = Tileset::MAX_BLOCKS / BLOCKS_PER_ROW;
     let source = format!("../{}", json::path(sheet));
     let mut entry = match names::extension(sheet).as_str() {
@@ -115,7 +115,7 @@ pub(super) fn blockset_tmj(tileset: &Tileset, sheet: &Path) -> String {
         ("blockCount", json!(tileset.blocks.len())),
         ("blocksPerRow", json!(BLOCKS_PER_ROW)),
     ]);
-    json::text(&root)
+    root
 }
 
 /// The tile at a column and row of the blocks, laid out in rows of [`BLOCKS_PER_ROW`].

@@ -1,7 +1,7 @@
 //! What a project's own files are laid over: a cartridge, and a source tree over that.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use vxcook_model::{Diagnostic, Origins, World};
@@ -20,6 +20,8 @@ use crate::{CartridgePaths, File, Files, files, pokered};
 pub(super) struct Imported {
     pub cartridge: Cartridge,
     pub origins: Origins,
+    /// The manifest as it was named, which may be a folder, and its file.
+    pub manifest_search: [PathBuf; 2],
 }
 
 /// The world under the project's own files, unless there is none or it cannot be read.
@@ -181,7 +183,11 @@ fn import(paths: &CartridgePaths, files: &dyn Files) -> Result<Imported, Diagnos
         sound: from.clone(),
         game: from,
     };
-    Ok(Imported { cartridge, origins })
+    Ok(Imported {
+        cartridge,
+        origins,
+        manifest_search: [paths.manifest.clone(), manifest.0.to_owned()],
+    })
 }
 
 /// A source tree's origins, and the cartridge's for whatever the tree does not define.

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use vxcook_model::{Diagnostic, Origins, World};
 
 use crate::names;
+use crate::notes::Notes;
 
 /// As much of a world as could be read, whether or not it is sound.
 #[derive(Default)]
 pub(super) struct Draft {
     pub world: World,
     pub origins: Origins,
+    pub notes: Notes,
     pub diagnostics: Vec<Diagnostic>,
     pub project_file: PathBuf,
     /// Maps and tilesets that have an error already. Nothing more is said about them.

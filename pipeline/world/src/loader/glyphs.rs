@@ -9,11 +9,23 @@ use super::draft::Draft;
 use super::game;
 use super::parse::Read;
 use crate::report::Report;
+use crate::source::art::Role;
 
 pub(super) fn check(draft: &mut Draft, read: &Read) {
     let charmap = &draft.world.art.charmap;
     let drawn: LazyCell<BTreeSet<char>, _> =
         LazyCell::new(|| charmap.iter().flat_map(|(text, _)| text.chars()).collect());
+    let remedy = match read
+        .own
+        .pictures
+        .iter()
+        .any(|(role, _)| *role == Role::Font)
+    {
+        true => "reword it, or draw the glyph in font.png and list it under [charmap] in game.toml",
+        false => {
+            "reword it, or replace the cartridge's font: copy the one that `vxcook init DIR` gives a new project, draw the glyph in it and list it under [charmap] in game.toml"
+        }
+    };
     for (path, outcome) in &read.own.maps {
         let Some(file) = outcome.value.as_ref().filter(|file| !file.texts.is_empty()) else {
             continue;
@@ -21,7 +33,9 @@ pub(super) fn check(draft: &mut Draft, read: &Read) {
         let mut report = Report::new(path);
         for (constant, place) in game::texts(&file.map) {
             let words = file.texts.get(constant);
-            if let Some(warning) = words.and_then(|words| lacking("the text", words, &drawn)) {
+            if let Some(warning) =
+                words.and_then(|words| lacking("the text", words, &drawn, remedy))
+            {
                 report.add(warning.on_map(&file.map.id).at(place));
             }
         }
@@ -30,13 +44,13 @@ pub(super) fn check(draft: &mut Draft, read: &Read) {
     if let Some((path, outcome)) = &read.own.game {
         let mut report = Report::new(path);
         let texts = outcome.value.iter().flat_map(|file| &file.texts);
-        (texts.filter_map(|(constant, words)| lacking(constant, words, &drawn)))
+        (texts.filter_map(|(constant, words)| lacking(constant, words, &drawn, remedy)))
             .for_each(|warning| report.add(warning));
         draft.diagnostics.extend(report.finish());
     }
 }
 
-fn lacking(what: &str, words: &str, drawn: &BTreeSet<char>) -> Option<Diagnostic> {
+fn lacking(what: &str, words: &str, drawn: &BTreeSet<char>, remedy: &str) -> Option<Diagnostic> {
     // A guest replaces `{PLAYER}` and its kind before it draws.
     let outside_names = (words.split('{')).flat_map(|part| part.rsplit('}').next());
     let missing: BTreeSet<char> = (outside_names.flat_map(str::chars))
@@ -53,6 +67,6 @@ fn lacking(what: &str, words: &str, drawn: &BTreeSet<char>) -> Option<Diagnostic
         Diagnostic::warning(format!(
             "the font has no glyph for `{missing:.20}` in {what}"
         ))
-        .hint("reword it, or draw the glyph in font.png and list it under [charmap] in game.toml")
+        .hint(remedy)
     })
 }

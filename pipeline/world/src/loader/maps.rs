@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use vxcook_model::{Diagnostic, Digest, Map, Place, World};
 
+use super::doors;
 use super::draft::{Draft, MapPart, duplicate};
 use super::game::Edits;
 use super::parse::Read;
 use crate::names;
 use crate::source::blk;
 use crate::source::map::{MAX_INDEX, MapFile};
-use crate::tiled::Properties;
 
 /// The first number that no cartridge uses.
 const FIRST_NEW_INDEX: u32 = 1000;
@@ -21,12 +21,13 @@ struct Entry<'a> {
     path: &'a Path,
     map: Arc<Map>,
     has_index: bool,
-    properties: Option<&'a Properties>,
+    /// None for a .blk.
+    file: Option<&'a MapFile>,
 }
 
 impl Entry<'_> {
     fn place_of(&self, property: &str) -> Option<Place> {
-        self.properties?.place_of(property)
+        self.file?.properties.place_of(property)
     }
 }
 
@@ -52,7 +53,7 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
             path,
             map,
             has_index: file.has_index || original.is_some(),
-            properties: Some(&file.properties),
+            file: Some(file),
         });
     }
     for (path, outcome) in &read.own.blks {
@@ -65,7 +66,7 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
                 path,
                 has_index: base.maps.contains_key(&map.id),
                 map: Arc::new(map),
-                properties: None,
+                file: None,
             }),
             failed => {
                 draft.diagnostics.extend(
@@ -144,6 +145,9 @@ fn insert(draft: &mut Draft, mut entries: Vec<Entry<'_>>) {
         draft.world.maps.insert(map.id.clone(), Arc::clone(map));
     }
     number(draft, &unnumbered, &placed);
+    let tiled =
+        (placed.iter()).filter_map(|(&id, it)| Some((id, (it.path, &it.file?.annotations))));
+    doors::apply(draft, &tiled.collect());
 }
 
 /// A new map's number follows from its id alone, so other maps can come and go.

@@ -9,6 +9,7 @@ mod art;
 mod base;
 mod check;
 mod colors;
+mod doors;
 mod draft;
 mod game;
 mod glyphs;
@@ -36,6 +37,7 @@ pub use self::inputs::{Content, Db, Inputs, refresh};
 pub use self::inventory::project;
 use self::lent::Lent;
 pub use self::tracked::{TrackedMap, TrackedTileset, TrackedWorld, world};
+use crate::notes::Notes;
 use crate::{Files, Project};
 
 /// The outcome of a load.
@@ -70,6 +72,19 @@ pub fn load<D: Db + Clone>(db: &D) -> Loaded {
     }
 }
 
+/// What the project says beside its world.
+pub fn notes(db: &dyn Db) -> Notes {
+    let mut notes = layers::layered(db).notes.clone();
+    if let Some(project) = inventory::sound_project_file(db) {
+        notes.allowances.extend_from_slice(&project.allowances);
+    }
+    if let Some(imported) = base::imported(db) {
+        notes.stock = Some(imported.cartridge.world.clone());
+        notes.manifest_search = Some(imported.manifest_search.clone());
+    }
+    notes
+}
+
 /// Every input that the project is loaded from as it now stands, some more than once.
 pub fn inputs_in_use(db: &dyn Db) -> impl Iterator<Item = (&Path, &Content)> {
     let asked = layers::layered::accumulated::<inputs::Asked>(db).into_iter();
@@ -95,6 +110,12 @@ impl Loader {
         let db = db.get_or_insert_with(|| Database::new(project_dir, Default::default()));
         refresh(db, files, |_| false);
         (db.lent).during(files, || (load(db), layers::layered(db).world.clone()))
+    }
+
+    /// What the last load, which read `files`, found beside the world.
+    pub(crate) fn notes(&mut self, files: &dyn Files) -> Notes {
+        let db = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        (db.as_ref()).map_or_else(Notes::default, |db| db.lent.during(files, || notes(db)))
     }
 }
 

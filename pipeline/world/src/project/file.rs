@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use vxcook_model::Diagnostic;
 use vxcook_spec::pak::Format;
 
+use super::local::{self, LOCAL_FILE_NAME};
 use super::options::Project;
 use super::scripts;
 use crate::data::Kind;
+use crate::notes::{Allowance, Code};
 use crate::report::{Mention, Outcome, Report};
 use crate::settings::{self, Setting};
-use crate::{Files, files, paths};
+use crate::{Files, files, names, paths};
 
 /// The newest `format` that this version reads.
 const FORMAT: i64 = 1;
@@ -32,6 +34,7 @@ pub(crate) struct ProjectFile {
     pub player: Option<Mention>,
     /// Every map that a setting names.
     pub maps_named: Vec<Mention>,
+    pub allowances: Vec<Allowance>,
 }
 
 /// The `[cartridge]` table.
@@ -70,11 +73,13 @@ impl ProjectFile {
                 files,
                 report,
                 file: Self::default(),
+                deferred: Vec::new(),
+                settled: Vec::new(),
             };
             settings
                 .iter()
                 .for_each(|setting| reader.top_level(setting));
-            Ok(reader.file)
+            Ok(reader.with_local_paths())
         })
     }
 }
@@ -102,9 +107,53 @@ struct Reader<'a> {
     files: &'a dyn Files,
     report: &'a mut Report,
     file: ProjectFile,
+    /// The settings that leave a path to each machine, each with its table.
+    deferred: Vec<(String, Setting)>,
+    /// The keys of the paths that are the same on every machine.
+    settled: Vec<String>,
 }
 
 impl Reader<'_> {
+    /// Lays this machine's paths over those of the project file.
+    fn with_local_paths(self) -> ProjectFile {
+        let path = self.dir.join(LOCAL_FILE_NAME);
+        let mut own_report = Report::new(&path);
+        let given = local::read(&path, self.files, &mut own_report);
+        let mut reader = Reader {
+            report: &mut own_report,
+            deferred: Vec::new(),
+            settled: Vec::new(),
+            ..self
+        };
+        for (table, setting) in given
+            .iter()
+            .filter(|(_, it)| !self.settled.contains(&it.key))
+        {
+            match table.as_str() {
+                "world" => reader.world(setting),
+                _ if reader.file.cartridge.is_some() => reader.cartridge(setting),
+                _ => reader.report.add(
+                    Diagnostic::error("the project has no cartridge")
+                        .at(setting.place())
+                        .hint("add the heading [cartridge] to vxcook.toml, or remove this key"),
+                ),
+            }
+        }
+        let file = reader.file;
+        own_report
+            .finish()
+            .into_iter()
+            .for_each(|it| self.report.add(it));
+        for (table, setting) in &self.deferred {
+            if given.iter().all(|(_, it)| it.key != setting.key)
+                && let Some(error) = local::missing(table, setting, self.files)
+            {
+                self.report.add(error);
+            }
+        }
+        file
+    }
+
     fn top_level(&mut self, setting: &Setting) {
         const KEYS: &[&str] = &[
             "format",
@@ -116,6 +165,7 @@ impl Reader<'_> {
             "cache",
             "psp",
             "guest",
+            "check",
         ];
         let read: fn(&mut Self, &Setting) = match setting.key.as_str() {
             "format" => return,
@@ -133,10 +183,16 @@ impl Reader<'_> {
             "cache" => Self::cache,
             "psp" => Self::psp,
             "guest" => Self::guest,
+            "check" => Self::check,
             _ => return self.unknown(setting, KEYS),
         };
         for member in setting.table(self.report) {
-            read(self, member);
+            self.settled
+                .extend(local::is_settled(member).then(|| member.key.clone()));
+            match local::is_deferred(&setting.key, member) {
+                true => self.deferred.push((setting.key.clone(), member.clone())),
+                false => read(self, member),
+            }
         }
     }
 
@@ -215,6 +271,24 @@ impl Reader<'_> {
             _ => return self.unknown(setting, COOK_KEYS),
         };
         *switch = setting.flag(self.report).unwrap_or_default();
+    }
+
+    fn check(&mut self, setting: &Setting) {
+        if setting.key != "allow" {
+            return self.unknown(setting, CHECK_KEYS);
+        }
+        for item in setting.list() {
+            let allowance = item.text(self.report).and_then(|text| {
+                let allowance = allowance(&text).map_err(|error| error.at(item.place()));
+                self.report.ok(allowance)
+            });
+            let map = allowance.iter().filter_map(|it| it.map.clone());
+            let place = item.place();
+            self.file
+                .maps_named
+                .extend(map.map(|name| Mention { name, place }));
+            self.file.allowances.extend(allowance);
+        }
     }
 
     fn cache(&mut self, setting: &Setting) {
@@ -324,6 +398,27 @@ impl Reader<'_> {
     }
 }
 
+/// Reads `CODE`, `CODE MAP` or `CODE MAP X,Y`.
+fn allowance(text: &str) -> Result<Allowance, Diagnostic> {
+    let mut words = text.split_whitespace();
+    let typed = words.next().unwrap_or_default();
+    let code = Code::parse(typed)
+        .map_err(|hint| Diagnostic::error(format!("unknown code `{typed:.60}`")).hint(hint))?;
+    let (map, cell) = (words.next().map(names::constant), String::from_iter(words));
+    let numbers =
+        (cell.split_once(',')).and_then(|(x, y)| Some([x.parse().ok()?, y.parse().ok()?]));
+    if numbers.is_none() && !cell.is_empty() {
+        return Err(Diagnostic::error(format!("`{cell:.60}` is not a cell"))
+            .hint("write a code, a map and a cell, as in \"pit COAST_ROAD 4,7\""));
+    }
+    Ok(Allowance {
+        code,
+        map,
+        cell: numbers,
+    })
+}
+
+const CHECK_KEYS: &[&str] = &["allow"];
 const CARTRIDGE_KEYS: &[&str] = &["rom", "manifest", "symbols", "patches", "pokered"];
 const WORLD_KEYS: &[&str] = &["profile", "colors"];
 const START_KEYS: &[&str] = &["map", "cell", "player"];
@@ -337,7 +432,8 @@ const COOK_KEYS: &[&str] = &[
 const CACHE_KEYS: &[&str] = &["max_size"];
 const PSP_KEYS: &[&str] = &["start_map", "title", "memory_budget", "triangle_budget"];
 const GUEST_KEYS: &[&str] = &["script", "save"];
-const TABLES: [(&str, &[&str]); 7] = [
+const TABLES: &[(&str, &[&str])] = &[
+    ("check", CHECK_KEYS),
     ("cartridge", CARTRIDGE_KEYS),
     ("world", WORLD_KEYS),
     ("start", START_KEYS),

@@ -2,6 +2,7 @@
 
 mod file;
 mod guest;
+mod local;
 mod options;
 mod scripts;
 mod sources;
@@ -9,6 +10,7 @@ mod sources;
 pub(crate) use file::ProjectFile;
 pub use file::parse_size;
 pub use guest::GuestScript;
+pub use local::LOCAL_FILE_NAME;
 pub use options::{Project, PspSettings};
 pub(crate) use sources::Sources;
 pub use sources::{CartridgePaths, cartridge_paths};

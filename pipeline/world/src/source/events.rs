@@ -6,6 +6,7 @@ use vxcook_model::shapes::Class;
 use vxcook_model::{Diagnostic, Map, Object, Place, Sign, Warp, did_you_mean};
 use vxcook_spec::{BLOCK_PX, BLOCK_TILES, CELL_PX, TILE_PX};
 
+use super::annotations::{Annotations, Door, warp};
 use super::{props, speech};
 use crate::names;
 use crate::report::{Report, suggest};
@@ -42,6 +43,7 @@ pub(super) fn read(
     objects: &[tiled::Object],
     blocks: &tiled::Grid,
     map: &mut Map,
+    annotations: &mut Annotations,
     report: &mut Report,
 ) -> BTreeMap<String, String> {
     let (mut warps, mut signs, mut characters) = (Vec::new(), Vec::new(), Vec::new());
@@ -65,9 +67,15 @@ pub(super) fn read(
         check_shape(object, kind, &mut properties);
         if matches!(kind, Kind::Warp | Kind::Sign | Kind::Character) {
             check_grid(object, corner, &mut properties);
+            annotations.allow(Some(cell), &mut properties);
         }
         match kind {
-            Kind::Warp => warps.push(Event::new(cell, "warpIndex", &mut properties, warp)),
+            Kind::Warp => warps.push(Event::new(
+                cell,
+                "warpIndex",
+                &mut properties,
+                |cell, properties| warp(&object.name, cell, properties),
+            )),
             Kind::Sign => signs.push(Event::new(cell, "signIndex", &mut properties, sign)),
             Kind::Character => characters.push(Event::new(
                 cell,
@@ -84,7 +92,7 @@ pub(super) fn read(
         properties.finish();
     }
     map.props.sort_by_key(|prop| prop.id);
-    map.warps = number_warps(warps, report);
+    (map.warps, annotations.doors) = number_warps(warps, report);
     map.signs = in_order(signs).into_iter().map(|sign| sign.value).collect();
     map.objects = number_characters(characters, report);
     speech::lift(map)
@@ -223,7 +231,7 @@ fn report_repeats<T>(events: &[Event<T>], property: &str, report: &mut Report) -
     any
 }
 
-fn number_warps(warps: Vec<Event<Warp>>, report: &mut Report) -> Vec<Warp> {
+fn number_warps(warps: Vec<Event<(Warp, Door)>>, report: &mut Report) -> (Vec<Warp>, Vec<Door>) {
     let warps = in_order(warps);
     if !report_repeats(&warps, "warpIndex", report) {
         let mut numbered = warps
@@ -253,25 +261,6 @@ fn number_characters(characters: Vec<Event<Object>>, report: &mut Report) -> Vec
         }
     });
     numbered.collect()
-}
-
-fn warp([x, y]: [i32; 2], properties: &mut PropertyReader<'_>) -> Warp {
-    let dest_map = properties.word("destMap").unwrap_or_else(|| {
-        properties.missing(
-            "destMap",
-            "name the map that it leads to, or LAST_MAP for back outside",
-        );
-        Warp::LAST_MAP.to_owned()
-    });
-    let dest_warp = properties
-        .number("destWarp", 1..=u16::MAX.into())
-        .unwrap_or(1);
-    Warp {
-        x,
-        y,
-        dest_map: names::constant(&dest_map),
-        dest_warp,
-    }
 }
 
 fn sign([x, y]: [i32; 2], properties: &mut PropertyReader<'_>) -> Sign {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use vxcook_model::{Connection, Diagnostic, Direction, Map, Place};
 use vxcook_spec::BLOCK_PX;
 
+use super::annotations::Annotations;
 use super::events;
 use crate::data::Kind;
 use crate::report::Report;
@@ -40,6 +41,7 @@ pub(crate) struct MapFile {
     pub palette: Option<String>,
     /// Text that was typed into its objects, by the constant that was made up for it.
     pub texts: BTreeMap<String, String>,
+    pub annotations: Annotations,
 }
 
 pub(crate) fn read(
@@ -67,7 +69,7 @@ pub(crate) fn read(
     let map = Arc::make_mut(&mut file.map);
     (map.width, map.height) = (grid.width as u16, grid.height as u16);
     paint(&document, grid, map, report)?;
-    file.texts = events::read(&document.objects, grid, map, report);
+    file.texts = events::read(&document.objects, grid, map, &mut file.annotations, report);
     Ok(file)
 }
 
@@ -122,8 +124,10 @@ fn header(
         has_border: border.is_some(),
         palette: properties.word("palette"),
         texts: BTreeMap::new(),
+        annotations: Annotations::default(),
         map: Arc::default(),
     };
+    file.annotations.allow(None, &mut properties);
     file.map = Arc::new(Map {
         label: label.unwrap_or_else(|| names::label(&id)),
         id,

@@ -1,6 +1,7 @@
 //! One reader for each kind of file in a project. A reader sees its file alone, so that its
 //! result can be remembered; the loader puts the results together.
 
+pub(crate) mod annotations;
 pub(crate) mod art;
 pub(crate) mod blk;
 pub(crate) mod blockset;

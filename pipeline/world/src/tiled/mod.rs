@@ -17,7 +17,7 @@ use self::layer::Cell;
 pub(crate) use self::layer::Grid;
 pub(crate) use self::properties::{Properties, PropertyReader};
 use crate::data::Value;
-use crate::{Files, names, paths};
+use crate::{Files, markers, names, paths};
 
 /// The most objects on one map.
 const MAX_OBJECTS: usize = 10_000;
@@ -25,6 +25,7 @@ const MAX_OBJECTS: usize = 10_000;
 const MAX_PARTS: usize = 64;
 /// The point that a tile object hangs from, unless its tileset chooses another.
 const BOTTOM_LEFT: [f64; 2] = [0.0, 1.0];
+const TOP_LEFT: [f64; 2] = [0.0, 0.0];
 
 /// A map, with its groups flattened.
 pub(crate) struct TileMap {
@@ -43,6 +44,8 @@ pub(crate) struct UsedTileset {
     pub id: String,
     /// The point that its tile objects hang from, in shares of their width and height.
     anchor: [f64; 2],
+    /// Its file, if it is vxcook's tileset of markers.
+    markers: Option<PathBuf>,
 }
 
 /// An object, with its template applied.
@@ -95,6 +98,7 @@ impl TileMap {
             files,
             path,
             templates: BTreeMap::new(),
+            markers: None,
             cell_budget: layer::MAX_CELLS,
             map: Self {
                 tile_size: tile_size(&root),
@@ -108,13 +112,15 @@ impl TileMap {
         Ok(reader.map)
     }
 
-    /// The tileset that a gid belongs to, and the tile's id in it.
+    /// The tileset that a gid of a tile layer belongs to, and the tile's id in it. The markers
+    /// follow the blocks closely, so there a gid of theirs is a block that was added since.
     pub fn tile(&self, gid: u32) -> Option<(&UsedTileset, u32)> {
-        let owner = self
-            .tilesets
-            .iter()
-            .rfind(|tileset| tileset.first_gid <= gid)?;
+        let owner = self.owner(gid, |tileset| tileset.markers.is_none())?;
         Some((owner, gid - owner.first_gid))
+    }
+
+    fn owner(&self, gid: u32, counts: impl Fn(&UsedTileset) -> bool) -> Option<&UsedTileset> {
+        (self.tilesets.iter()).rfind(|tileset| tileset.first_gid <= gid && counts(tileset))
     }
 }
 
@@ -142,8 +148,11 @@ fn used_tilesets(
 fn used_tileset(files: &dyn Files, path: &Path, entry: &Value) -> Result<UsedTileset, Diagnostic> {
     let source = text(entry, "source");
     let stem = names::stem(&paths::join(Path::new(""), source));
+    let is_markers = stem.eq_ignore_ascii_case(markers::STEM);
     let (id, anchor) = if source.is_empty() {
         (shown_tileset(entry, text(entry, "name")), anchor(entry))
+    } else if is_markers {
+        (stem, TOP_LEFT)
     } else if names::is_preview(&stem) || stem.to_lowercase().starts_with("tiles_") {
         // The name says it all, so a map does not depend on generated files.
         (names::tileset(&stem), BOTTOM_LEFT)
@@ -155,6 +164,7 @@ fn used_tileset(files: &dyn Files, path: &Path, entry: &Value) -> Result<UsedTil
         first_gid: number(entry, "firstgid") as u32,
         id,
         anchor,
+        markers: is_markers.then(|| paths::join(path.parent().unwrap_or(Path::new("")), source)),
     })
 }
 
@@ -170,7 +180,7 @@ fn shown_tileset(tileset: &Value, name: &str) -> String {
 
 fn anchor(tileset: &Value) -> [f64; 2] {
     match text(tileset, "objectalignment") {
-        "topleft" => [0.0, 0.0],
+        "topleft" => TOP_LEFT,
         "top" => [0.5, 0.0],
         "topright" => [1.0, 0.0],
         "left" => [0.0, 0.5],
@@ -187,6 +197,8 @@ struct LayerReader<'a> {
     path: &'a Path,
     /// Each template's object, and the point that it hangs from if it shows a tile.
     templates: BTreeMap<String, (Value, [f64; 2])>,
+    /// The tiles of the markers, once an object has needed them.
+    markers: Option<Vec<TileEntry>>,
     cell_budget: usize,
     map: TileMap,
 }
@@ -247,7 +259,9 @@ impl LayerReader<'_> {
             )));
         }
         let tile = Cell(number(own, "gid") as u32).gid();
-        let own_anchor = tile.and_then(|gid| Some(self.map.tile(gid)?.0.anchor));
+        let shown = tile.and_then(|gid| Some((self.map.owner(gid, |_| true)?, gid)));
+        let own_anchor = shown.map(|(tileset, _)| tileset.anchor);
+        let marker = shown.and_then(|(it, gid)| Some((it.markers.clone()?, gid - it.first_gid)));
         let (template, template_anchor) = self.template(text(own, "template"))?;
         let source = |key| {
             if own.get(key).is_some() {
@@ -264,7 +278,7 @@ impl LayerReader<'_> {
             true => own_anchor.unwrap_or(template_anchor),
             false => [0.0; 2],
         };
-        let object = Object {
+        let mut object = Object {
             id: number(own, "id") as u32,
             name: word("name").to_owned(),
             class: [word("class"), word("type")]
@@ -283,7 +297,34 @@ impl LayerReader<'_> {
                 .any(|key| source(key).get(key).is_some()),
             properties,
         };
+        if let Some((file, tile)) = marker {
+            self.inherit(&mut object, &file, tile)?;
+        }
         self.map.objects.push(object);
+        Ok(())
+    }
+
+    /// Gives an object what Tiled shows it as having from its marker, and does not save.
+    fn inherit(&mut self, object: &mut Object, file: &Path, tile: u32) -> Result<(), Diagnostic> {
+        if object.class.is_empty() {
+            markers::class(tile).clone_into(&mut object.class);
+        }
+        let lacks = |name| object.properties.get(name).is_none();
+        let is_incomplete = match markers::class(tile) {
+            class if !object.class.eq_ignore_ascii_case(class) => false,
+            _ if tile >= markers::FIRST_CHARACTER => lacks("sprite"),
+            _ => markers::generator(tile).is_some() && lacks("generator") && lacks("code"),
+        };
+        if !is_incomplete {
+            return Ok(());
+        }
+        if self.markers.is_none() {
+            self.markers = Some(Tileset::read(self.files, file)?.tiles);
+        }
+        if let Some(entry) = (self.markers.iter().flatten()).find(|it| it.id == tile as usize) {
+            let own = std::mem::replace(&mut object.properties, entry.properties.clone());
+            object.properties.extend(own);
+        }
         Ok(())
     }
 

@@ -36,7 +36,11 @@ fn a_map_brings_what_tiled_needs() {
     let project = Project::cartridge();
     let ejected = project.eject(|request| request.maps = vec!["piertown".into()]);
     let written = [
+        "extensions/vxcook/.gitignore",
+        "extensions/vxcook/vxcook.js",
         TOWN,
+        "tiled/vxcook-markers.png",
+        "tiled/vxcook-markers.tsj",
         "tilesets/blocks_OVERWORLD.png",
         "tilesets/blocks_OVERWORLD.tsj",
         "vxcook.tiled-project",

@@ -1,6 +1,7 @@
 //! Loads projects from real folders, as a cook does.
 
 mod bounds;
+mod designing;
 mod diagnostics;
 mod eject;
 mod fixture;

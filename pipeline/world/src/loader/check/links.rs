@@ -203,7 +203,10 @@ fn connections(subject: &Subject, findings: &mut Vec<Diagnostic>) {
             format!("`connect{property}` = `{}, {expected}`", map.id)
         };
         let warning = Diagnostic::warning(message).at(edge(map, *side));
-        findings.push(warning.hint(format!("give {other} a {opposite} connection: {line}")));
+        let article = if *side == Direction::West { "an" } else { "a" };
+        findings.push(warning.hint(format!(
+            "give {other} {article} {opposite} connection: {line}"
+        )));
     }
 }
 
