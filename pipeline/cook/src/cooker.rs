@@ -15,6 +15,7 @@ use crate::lock::{self, Lock};
 use crate::output::PakView;
 use crate::receipt::Receipt;
 use crate::report::{Entries, Units};
+use crate::snapshot::Snapshot;
 use crate::sources::{Seen, Sources, changes};
 use crate::system::System;
 use crate::{Failure, Observer, Options, Report, Stage, budget, executions, queries, schedule};
@@ -40,6 +41,8 @@ pub struct Cooker {
     /// What the last good cook of this process read, and what it wrote unless it was a shard.
     last: Option<(Basis, Option<Outputs>)>,
     ending: Ending,
+    /// Whether each cook is followed by a check of the whole world.
+    pub(crate) is_watched: bool,
 }
 
 /// How the last cook ended.
@@ -69,6 +72,7 @@ impl Cooker {
             keys: Vec::new(),
             last: None,
             ending: Ending::BadInput,
+            is_watched: false,
         }
     }
 
@@ -194,10 +198,13 @@ impl Cooker {
         deliver::refuse_links(self.system(), &self.options)?;
         deliver::refuse_to_overwrite_a_source(self.system(), &self.options, &self.seen)?;
         let basis = Basis::new(&job.settings, self.seen.digests());
-        let lock = Lock::new(&job.settings, &basis.files);
+        let mut snapshot = Snapshot::new(db, &job.world, &job.origins);
+        let lock = Lock::new(&job.settings, &basis.files, &snapshot.notes);
         if self.options.locked {
             let (locked, _) = job.locked.insert(Lock::read(self.system(), &self.options)?);
             fail_on_errors(lock.differences(locked))?;
+            let warnings = Vec::from_iter(locked.unchecked_pak());
+            job.check(warnings)?;
         }
 
         let cache = Arc::clone(cache(db));
@@ -213,10 +220,14 @@ impl Cooker {
             }
         };
 
+        if self.is_watched {
+            snapshot.find_solid_cells(db);
+        }
         let _span = tracing::info_span!("record").entered();
         let entries = db.shared().journal.with(std::mem::take);
         let mut report = self.report(&entries, &units, outputs);
         report.diagnostics = job.conclude(Vec::new());
+        report.snapshot = Some(Arc::new(snapshot));
         match (&mut outputs, &job.locked) {
             (Some(outputs), Some((_, file))) => outputs.lock = Some(*file),
             (Some(outputs), None) => self.record(lock, outputs, units, &mut report),
@@ -344,6 +355,7 @@ impl Cooker {
         let receipt = Receipt {
             seen: self.seen.clone(),
             outputs: *outputs,
+            kept_lock: self.options.keep_lock,
             units,
             diagnostics,
         };
@@ -361,6 +373,7 @@ impl Cooker {
             generated: entries.generated,
             changed: Vec::new(),
             diagnostics: Vec::new(),
+            snapshot: None,
         }
     }
 }

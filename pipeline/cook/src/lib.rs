@@ -25,6 +25,7 @@ mod queries;
 mod receipt;
 mod report;
 mod schedule;
+mod snapshot;
 mod sources;
 mod system;
 #[cfg(test)]
@@ -37,6 +38,8 @@ pub use observer::{Observer, Phase};
 pub use options::{Options, Shard};
 pub use output::{PakView, refuse_links};
 pub use report::{Failure, Report, Stage, Work};
+#[doc(hidden)]
+pub use snapshot::Snapshot;
 pub use watch::{Changes, watch};
 
 /// The fingerprint of the code behind a chunk's quads and bake.

@@ -32,7 +32,7 @@ pub struct Options {
     pub tree_boxes: bool,
     /// Fails if anything differs from `vxcook.lock`, instead of updating it.
     pub locked: bool,
-    /// Leaves `vxcook.lock` as it is, for a pak that is not the project's own.
+    /// Leaves `vxcook.lock` as it is, for a pak that is only looked at, or is not the project's own.
     pub keep_lock: bool,
     /// Recomputes every cache hit and fails if one differs.
     pub verify: bool,

@@ -20,6 +20,8 @@ const CHECKSUM_LEN: usize = size_of::<Digest>();
 pub(crate) struct Receipt {
     pub seen: Seen,
     pub outputs: Outputs,
+    /// Whether the cook left the lock alone, so that the next has yet to write it.
+    pub kept_lock: bool,
     pub units: Units,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -35,6 +37,9 @@ impl Receipt {
             return None;
         }
         let stored: Self = postcard::from_bytes(body).ok()?;
+        if stored.kept_lock && !options.keep_lock {
+            return None;
+        }
         let mut receipt = stored.clone();
         if !(receipt.seen.is_current(sources) && receipt.outputs.are_intact(system, options)) {
             return None;

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use vxcook_model::{Diagnostic, Digest};
 use vxcook_voxelize::measure::ChunkPos;
+
+use crate::snapshot::Snapshot;
 
 /// A finished cook.
 #[derive(Clone, Debug)]
@@ -31,6 +33,9 @@ pub struct Report {
     pub changed: Vec<PathBuf>,
     /// Warnings.
     pub diagnostics: Vec<Diagnostic>,
+    /// The world that was cooked, unless nothing had changed and so nothing was loaded.
+    #[doc(hidden)]
+    pub snapshot: Option<Arc<Snapshot>>,
 }
 
 /// A cook that wrote nothing.

@@ -1,11 +1,11 @@
 //! Pictures of maps without a guest: whole, from a chosen spot, or many on one sheet.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use vxcook_core::draw::label_rects;
 use vxcook_core::{Bounds, Camera, Error, Runtime, Source, Surface, Vec3};
-use vxcook_spec::{BLOCK_PX, CELL_PX, MAP_SLOTS, Op, SCREEN_HEIGHT, SCREEN_WIDTH, overlay};
+use vxcook_spec::{BLOCK_PX, CELL_PX, MAP_SLOTS, Op, SCREEN_HEIGHT, SCREEN_WIDTH, entity, overlay};
 
 use crate::{Picture, Renderer};
 
@@ -77,56 +77,108 @@ impl Gazetteer {
         name: &str,
         shot: Shot,
     ) -> Result<Option<Picture>, Error> {
-        let Some(entry) = self.maps.get(name) else {
+        self.shoot_all(runtime, &[(name, [0; 2])], &[], shot)
+    }
+
+    /// Draws maps, each with its corner in pixels, and then these `ent` ops. There may be more of
+    /// either than a scene has slots for.
+    #[doc(hidden)]
+    pub fn shoot_all(
+        &self,
+        runtime: &mut Runtime<impl Source>,
+        maps: &[(&str, [i32; 2])],
+        characters: &[Op<'_>],
+        shot: Shot,
+    ) -> Result<Option<Picture>, Error> {
+        let extents = maps.iter().filter_map(|&(name, corner)| {
+            let entry = self.maps.get(name)?;
+            let records = runtime.directory().map(entry.index as u32)?.records;
+            let top = records.iter().map(|record| record.max[1]).max()?;
+            let [west, north] = corner.map(|at| at as f32 - MARGIN_PX);
+            let [east, south] =
+                [0, 1].map(|axis| (corner[axis] + entry.size()[axis]) as f32 + MARGIN_PX);
+            Some([[west, 0.0, north], [east, top.max(0).into(), south]])
+        });
+        let Some([min, max]) = extents.reduce(|[min, max], [low, high]| {
+            [
+                [0, 1, 2].map(|at| min[at].min(low[at])),
+                [0, 1, 2].map(|at| max[at].max(high[at])),
+            ]
+        }) else {
             return Ok(None);
         };
-        let records = runtime
-            .directory()
-            .map(entry.index as u32)
-            .map_or(&[][..], |map| map.records);
-        let Some(top) = records.iter().map(|record| record.max[1]).max() else {
-            return Ok(None);
-        };
-        let [east, south] = entry.size().map(|side| side as f32 + MARGIN_PX);
-        let bounds = Bounds {
-            min: Vec3::new(-MARGIN_PX, 0.0, -MARGIN_PX),
-            max: Vec3::new(east, top.max(0).into(), south),
-        };
-        runtime.op(Op::Reset);
-        runtime.op(Op::MapShow {
-            slot: 0,
-            map: entry.index,
-            x: 0,
-            y: 0,
-        });
-        runtime.op(Op::Palette {
-            index: self.map_palette.get(name).copied().unwrap_or(-1),
-        });
-        runtime.op(Op::Sky {
-            on: shot.sky.into(),
-        });
+        let [min, max] = [min, max].map(|[x, y, z]| Vec3::new(x, y, z));
         let (camera, [width, height]) = match shot.cell {
             Some(cell) => {
-                self.show_neighbours(runtime, entry);
                 let [x, z] = cell.map(|it| (it as f32 + 0.5) * CELL_PX as f32);
                 let size =
                     [SCREEN_WIDTH, SCREEN_HEIGHT].map(|it| it as usize * shot.scale as usize / 2);
                 (Camera::field(x, z, shot.pitch), size)
             }
-            None => framed(bounds, shot),
+            None => framed(Bounds { min, max }, shot),
         };
-        Ok(Some(
-            Renderer::new(width, height)
-                .draw(&runtime.frame_from(camera)?)
-                .clone(),
-        ))
+        let mut renderer = Renderer::new(width, height);
+        let known = (maps.iter()).filter_map(|&(name, at)| Some((name, self.maps.get(name)?, at)));
+        for (pass, (name, entry, [x, y])) in known.enumerate() {
+            runtime.op(Op::Reset);
+            // Only the first slot shows a map's ring, which in a region would cover other maps.
+            let (slot, map) = (i32::from(maps.len() > 1), entry.index);
+            runtime.op(Op::MapShow { slot, map, x, y });
+            runtime.op(Op::Palette {
+                index: self.map_palette.get(name).copied().unwrap_or(-1),
+            });
+            runtime.op(Op::Sky {
+                on: shot.sky.into(),
+            });
+            let neighbours = self.neighbours(entry).filter(|_| shot.cell.is_some());
+            for (slot, (other, [x, y])) in (1..MAP_SLOTS as i32).zip(neighbours) {
+                let map = self.maps[other].index;
+                runtime.op(Op::MapShow { slot, map, x, y });
+            }
+            let list = runtime.frame_from(camera)?;
+            match pass {
+                0 => renderer.draw(&list),
+                _ => renderer.draw_more(&list),
+            };
+        }
+        for batch in characters.chunks(entity::SLOTS) {
+            (0..MAP_SLOTS as i32).for_each(|slot| runtime.op(Op::MapHide { slot }));
+            (0..entity::SLOTS as i32).for_each(|slot| runtime.op(Op::EntHide { slot }));
+            batch.iter().for_each(|&op| runtime.op(op));
+            renderer.draw_more(&runtime.frame_from(camera)?);
+        }
+        Ok(Some(renderer.into_picture()))
     }
 
-    fn show_neighbours(&self, surface: &mut impl Surface, entry: &Entry) {
+    /// A map and the cooked maps that can be walked to from it, each with its corner in pixels.
+    #[doc(hidden)]
+    pub fn region<'a>(&'a self, first: &'a str) -> Vec<(&'a str, [i32; 2])> {
+        /// Positions in a scene have 16 bits.
+        const FARTHEST: i32 = 24_000;
+        let mut left: BTreeSet<&str> = self.names().filter(|&name| name != first).collect();
+        let (mut region, mut next) = (vec![(first, [0; 2])], 0);
+        while let Some(&(name, [x, y])) = region.get(next) {
+            let beyond = self
+                .maps
+                .get(name)
+                .into_iter()
+                .flat_map(|it| self.neighbours(it));
+            let placed = beyond.map(|(other, [east, south])| (other, [x + east, y + south]));
+            region.extend(placed.filter(|(other, corner)| {
+                corner.iter().all(|at| at.abs() <= FARTHEST) && left.remove(other)
+            }));
+            next += 1;
+        }
+        region
+    }
+
+    /// Each connected map, with its corner in pixels of this one.
+    fn neighbours<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = (&'a str, [i32; 2])> {
         let [width, height] = entry.size();
         let connections = entry.connections.as_object().into_iter().flatten();
-        let placed = connections.filter_map(|(side, connection)| {
-            let other = self.maps.get(connection["map"].as_str()?)?;
+        connections.filter_map(move |(side, connection)| {
+            let name = connection["map"].as_str()?;
+            let other = self.maps.get(name)?;
             let along = i32::from(i16::try_from(connection["offset"].as_i64()?).ok()?) * BLOCK_PX;
             let offset = match side.as_str() {
                 "north" => [along, -other.size()[1]],
@@ -135,11 +187,8 @@ impl Gazetteer {
                 "east" => [width, along],
                 _ => return None,
             };
-            Some((other.index, offset))
-        });
-        for (slot, (map, [x, y])) in (1..MAP_SLOTS as i32).zip(placed) {
-            surface.op(Op::MapShow { slot, map, x, y });
-        }
+            Some((name, offset))
+        })
     }
 }
 

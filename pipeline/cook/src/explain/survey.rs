@@ -8,6 +8,7 @@ use vxcook_voxelize::measure::Measured;
 use vxcook_world::{Disk, db};
 
 use crate::database::{Database, Shared};
+use crate::snapshot::Snapshot;
 use crate::sources::Sources;
 use crate::{Failure, Options, queries};
 
@@ -15,6 +16,7 @@ use crate::{Failure, Options, queries};
 pub struct Survey {
     world: World,
     origins: Origins,
+    warnings: Vec<Diagnostic>,
     db: Database,
 }
 
@@ -29,10 +31,13 @@ impl Survey {
         (shared.selects_all, shared.options.verify) = (true, false);
         let db = Database::new(shared, Cache::temporary(), |_, _| {});
         let loaded = db::load(&db);
-        let world = loaded.world.ok_or(loaded.diagnostics)?;
+        let Some(world) = loaded.world else {
+            return Err(loaded.diagnostics.into());
+        };
         Ok(Self {
             world,
             origins: loaded.origins,
+            warnings: loaded.diagnostics,
             db,
         })
     }
@@ -45,6 +50,20 @@ impl Survey {
     /// The files that its parts came from, from the project's folder.
     pub fn origins(&self) -> &Origins {
         &self.origins
+    }
+
+    /// What the load warned of.
+    #[doc(hidden)]
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// All that a check of the world needs.
+    #[doc(hidden)]
+    pub fn snapshot(&self) -> Snapshot {
+        let mut snapshot = Snapshot::new(&self.db, &self.world, &self.origins);
+        snapshot.find_solid_cells(&self.db);
+        snapshot
     }
 
     /// The id of the map that a user means by `name`, and what stands on each of its tiles.

@@ -46,6 +46,7 @@ pub fn watch(
         Changes::Events => (Events::from_system(), SAFETY_POLL),
         Changes::Polling(interval) => (Events::none(), interval),
     };
+    cooker.is_watched = true;
     let mut watcher = Watcher {
         cooker,
         events: &mut events,

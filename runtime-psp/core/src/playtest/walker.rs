@@ -2,7 +2,7 @@
 
 use vxcook_spec::{CELL_PX, Op, POSITION_ONE, entity};
 
-use crate::game::{Cell, Direction, PlayMap, Sheet};
+use crate::game::{Cell, Direction, Game, PlayMap, Sheet};
 
 const HOP_PX: i32 = 10;
 /// A full sheet has three standing frames (down, up, left) and then three walking ones.
@@ -112,5 +112,30 @@ impl Walker {
                 | (entity::MIRROR * i32::from(mirrored))
                 | (entity::WALKER * i32::from(walks)),
         }
+    }
+}
+
+impl Game {
+    /// An op for each character of a map whose corner is at `origin`, in pixels, as the player finds
+    /// them. The slots are used again and again, so a picture takes them in batches.
+    #[doc(hidden)]
+    pub fn characters(&self, name: &str, origin: [i32; 2]) -> alloc::vec::Vec<Op<'static>> {
+        let map = self.map(name);
+        let placed = map
+            .iter()
+            .flat_map(|map| map.objects.iter().map(move |it| (map, it)));
+        let ops = placed
+            .zip((0..entity::SLOTS as i32).cycle())
+            .map(|((map, object), slot)| {
+                let facing = Direction::named(&object.range).unwrap_or(Direction::Down);
+                let mut op =
+                    Walker::new(object.cell, facing, self.sheet(&object.sprite)).op(slot, map, 0);
+                if let Op::Ent { x, y, .. } = &mut op {
+                    *x = x.saturating_add(origin[0].saturating_mul(POSITION_ONE));
+                    *y = y.saturating_add(origin[1].saturating_mul(POSITION_ONE));
+                }
+                op
+            });
+        ops.collect()
     }
 }

@@ -48,6 +48,11 @@ impl Renderer {
         for band in &list.backdrop {
             flat::rect(&mut self.target.picture, band);
         }
+        self.draw_more(list)
+    }
+
+    /// Adds the items of another list, from the same camera, to the last frame.
+    pub(crate) fn draw_more(&mut self, list: &DrawList<'_>) -> &Picture {
         let camera = &list.camera;
         let unbiased = to_clip(camera, 0.0);
         let colors = |texture: &Texture<'_>| &list.palettes[texture.palette].0;
@@ -94,6 +99,10 @@ impl Renderer {
             }
         }
         &self.target.picture
+    }
+
+    pub(crate) fn into_picture(self) -> Picture {
+        self.target.picture
     }
 
     fn transform(

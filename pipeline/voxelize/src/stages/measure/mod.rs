@@ -63,6 +63,17 @@ impl Measured {
     pub fn explain(&self, x: i32, y: i32) -> Option<Explanation> {
         self.decisions.explain(x, y)
     }
+
+    /// The cells with a bush that can be cut.
+    #[doc(hidden)]
+    pub fn stamps(&self) -> Vec<[i32; 2]> {
+        let placed = self.plans.values().flat_map(|plan| &plan.placed);
+        let cells = placed.filter_map(|placed| match placed.scope {
+            plan::Scope::Stamp(cell) => Some(cell.map(i32::from)),
+            _ => None,
+        });
+        cells.collect()
+    }
 }
 
 fn check_pins(site: &mut Site) {
