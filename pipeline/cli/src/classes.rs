@@ -4,26 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::Context as _;
-use vxcook_core::draw::label_rects;
 use vxcook_desktop::Picture;
 use vxcook_model::shapes::Class;
 use vxcook_model::{Map, Tileset};
-use vxcook_spec::{CELL_PX, TILE_PX};
 use vxcook_voxelize::measure::{Explanation, Measured};
 
 use crate::humanize::cannot;
-use crate::{Context, survey};
-
-const TILE: usize = TILE_PX as usize;
-/// Room for the cell numbers along the top and the left.
-const RULER: usize = 22;
-const RULER_STEP_CELLS: usize = 4;
-const LEGEND_WIDTH: usize = 112;
-const LEGEND_LINE: usize = 12;
-const PAPER: u32 = 0xff28_2020;
-const INK: u32 = 0xffff_ffff;
-/// How bright each shade of the art leaves its class's colour, in 256ths.
-const SHADE_BRIGHTNESS: [u32; 4] = [256, 205, 150, 90];
+use crate::{Context, chart, survey};
 
 /// Colours that are easy to tell apart, given to a picture's classes in turn.
 const COLORS: [[u8; 3]; 16] = [
@@ -103,87 +90,26 @@ impl Kind {
 }
 
 fn picture(map: &Map, tileset: &Tileset, measured: &Measured) -> Picture {
-    let [columns, rows] = map.size_in_tiles().map(|tiles| tiles as usize);
+    let [columns, rows] = map.size_in_tiles();
     let places = (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y)));
-    let tiles: Vec<_> = (places
-        .filter_map(|(x, y)| Some((x, y, measured.explain(x as i32, y as i32)?))))
-    .map(|(x, y, tile)| (x, y, tile.tile, Kind::of(&tile)))
-    .collect();
+    let kinds: Vec<Option<Kind>> = places
+        .map(|(x, y)| measured.explain(x, y).as_ref().map(Kind::of))
+        .collect();
     let mut spare = COLORS.iter().copied().cycle();
-    let colors: BTreeMap<Kind, [u8; 3]> = (tiles
-        .iter()
-        .map(|tile| tile.3)
-        .collect::<BTreeSet<_>>()
-        .into_iter())
-    .map(|kind| {
+    let color = |&kind: &Kind| {
         (
             kind,
             kind.natural_color()
                 .or_else(|| spare.next())
                 .unwrap_or_default(),
         )
+    };
+    let colors: BTreeMap<Kind, [u8; 3]> = BTreeSet::from_iter(kinds.iter().flatten())
+        .into_iter()
+        .map(color)
+        .collect();
+    let legend = Vec::from_iter(colors.iter().map(|(kind, &color)| (kind.name(), color)));
+    chart::draw(map, tileset, &legend, |x, y| {
+        kinds[y * columns as usize + x].map_or([0; 3], |kind| colors[&kind])
     })
-    .collect();
-
-    let legend_x = RULER + columns * TILE + TILE;
-    let height = RULER + (rows * TILE).max(colors.len() * LEGEND_LINE) + TILE;
-    let mut picture = Picture::filled(legend_x + LEGEND_WIDTH, height, PAPER);
-    for (x, y, id, kind) in tiles {
-        let shades = tileset
-            .tile(id)
-            .map(|row| row.map(|shade| shaded(colors[&kind], shade)));
-        draw_tile(&mut picture, [RULER + x * TILE, RULER + y * TILE], &shades);
-    }
-    for (line, (kind, &color)) in colors.iter().enumerate() {
-        let y = RULER + line * LEGEND_LINE;
-        draw_tile(
-            &mut picture,
-            [legend_x, y],
-            &[[shaded(color, 0); TILE]; TILE],
-        );
-        write(&mut picture, [legend_x + LEGEND_LINE, y], kind.name());
-    }
-    let marks = |tiles: usize| (0..tiles * TILE).step_by(RULER_STEP_CELLS * CELL_PX as usize);
-    for x in marks(columns) {
-        write(
-            &mut picture,
-            [RULER + x, RULER - LEGEND_LINE],
-            &(x / CELL_PX as usize).to_string(),
-        );
-    }
-    for y in marks(rows) {
-        write(
-            &mut picture,
-            [2, RULER + y],
-            &(y / CELL_PX as usize).to_string(),
-        );
-    }
-    picture
-}
-
-fn shaded(color: [u8; 3], shade: u8) -> u32 {
-    let brightness = SHADE_BRIGHTNESS[usize::from(shade) % SHADE_BRIGHTNESS.len()];
-    let [red, green, blue] = color.map(|channel| ((u32::from(channel) * brightness) >> 8) as u8);
-    u32::from_le_bytes([red, green, blue, u8::MAX])
-}
-
-fn draw_tile(picture: &mut Picture, [x, y]: [usize; 2], tile: &[[u32; TILE]; TILE]) {
-    for (line, row) in picture
-        .pixels
-        .chunks_exact_mut(picture.width)
-        .skip(y)
-        .zip(tile)
-    {
-        line[x..x + TILE].copy_from_slice(row);
-    }
-}
-
-fn write(picture: &mut Picture, [left, top]: [usize; 2], text: &str) {
-    label_rects(text, |area| {
-        let [x, y, len, _] = area.map(|it| it as usize);
-        let start = (top + y) * picture.width + left + x;
-        if let Some(pixels) = picture.pixels.get_mut(start..start + len) {
-            pixels.fill(INK);
-        }
-    });
 }

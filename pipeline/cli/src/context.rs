@@ -86,12 +86,13 @@ impl Context {
         }
     }
 
-    /// The options of a plain cook.
+    /// The options of a cook that is only for a look, and so leaves the lock alone.
     pub fn cook_options(&self) -> anyhow::Result<Options> {
         let mut options = Options::new(self.project_dir()?);
         let home = self.home()?;
         options.out = home.join(Options::DEFAULT_OUT);
         options.cache = Some(home.join(Options::DEFAULT_CACHE));
+        options.keep_lock = true;
         options.keep_hidden = is_on(KEEP_HIDDEN);
         options.tree_boxes = is_on(TREE_BOXES);
         Ok(options)
@@ -107,7 +108,6 @@ impl Context {
         if format != own.unwrap_or_default() {
             options.out = self.output(&format!(".vxcook/{host}/voxelmon.vxpak"))?;
             options.format = Some(format);
-            options.keep_lock = true;
         }
         Ok(options)
     }

@@ -4,6 +4,8 @@
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod arguments;
+mod changes;
+mod chart;
 mod classes;
 mod commands;
 mod companion;
@@ -14,7 +16,9 @@ mod logging;
 mod outputs;
 mod pak_file;
 mod progress;
+mod reach;
 mod report;
+mod review;
 mod stdout;
 mod survey;
 

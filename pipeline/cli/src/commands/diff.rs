@@ -5,16 +5,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::Context as _;
 use bytemuck::cast_slice;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use vxcook_model::Digest;
 use vxcook_spec::pak::{Map, MeshKind, MeshRange, NONE, PageKind, Section};
 
+use crate::changes::{Change, Games};
+use crate::humanize::{cannot, count};
 use crate::pak_file::{Pak, PakFile, game_maps, map_name};
-use crate::report::{Reported, printable};
+use crate::report::{Reported, printable, say};
 use crate::stdout::Stdout;
 
 /// The arguments of `vxcook diff`.
@@ -25,6 +28,9 @@ pub struct Args {
     a: PathBuf,
     /// The newer pak
     b: PathBuf,
+    /// Draw each map that differs into this folder, as MAP-before.png and MAP-after.png
+    #[arg(long, value_name = "DIR")]
+    shots: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -38,9 +44,16 @@ pub fn run(_context: &crate::Context, args: Args) -> anyhow::Result<()> {
     let differences = if identical {
         Vec::new()
     } else {
+        let games = Games([&a, &b].map(|pak| {
+            let json = pak.bytes(pak.directory().section(Section::Game));
+            serde_json::from_slice(&json[..]).unwrap_or_default()
+        }));
         let (a, b) = rayon::join(|| parts(&a), || parts(&b));
-        compare(&a, &b)
+        compare(&a, &b, &games)
     };
+    if let Some(folder) = &args.shots {
+        draw(&args, &differences, folder)?;
+    }
 
     let mut out = Stdout;
     if args.json {
@@ -67,6 +80,23 @@ pub fn run(_context: &crate::Context, args: Args) -> anyhow::Result<()> {
     }
 }
 
+fn draw(args: &Args, differences: &[Difference], folder: &Path) -> anyhow::Result<()> {
+    let maps = differences.iter().filter_map(|it| match &it.part {
+        Part::Map { map } | Part::Chunk { map, .. } => Some(&**map),
+        _ => None,
+    });
+    let maps = maps.collect();
+    std::fs::create_dir_all(folder).with_context(|| cannot("create", folder))?;
+    let drawn = super::shots::portray(&args.a, &maps, folder, "before")?
+        + super::shots::portray(&args.b, &maps, folder, "after")?;
+    say(format_args!(
+        "wrote {} to {}",
+        count(drawn, "picture"),
+        folder.display()
+    ));
+    Ok(())
+}
+
 /// Something in a pak that can differ.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -87,9 +117,10 @@ struct Difference {
     change: &'static str,
     /// The aspects that differ, if both paks have the part.
     aspects: Vec<String>,
+    details: Vec<Change>,
 }
 
-fn compare(a: &Parts, b: &Parts) -> Vec<Difference> {
+fn compare(a: &Parts, b: &Parts, games: &Games) -> Vec<Difference> {
     let map_is_in_both = |map: &String| {
         [a, b]
             .iter()
@@ -99,8 +130,15 @@ fn compare(a: &Parts, b: &Parts) -> Vec<Difference> {
     all.into_iter()
         .filter(|part| !matches!(part, Part::Chunk { map, .. } if !map_is_in_both(map)))
         .filter_map(|part| {
+            let details = match part {
+                Part::Map { map } if map_is_in_both(map) => games.of_map(map),
+                Part::Section { section: "GAME" } => games.of_tables(),
+                _ => Vec::new(),
+            };
             let (change, aspects) = match (a.get(part), b.get(part)) {
-                (Some(a), Some(b)) if a == b => return None,
+                (Some(a), Some(b)) if a == b && details.is_empty() => return None,
+                // A map's record only names its texts.
+                (Some(a), Some(b)) if a == b => ("changed", vec!["texts".to_owned()]),
                 (Some(a), Some(b)) => {
                     let names: BTreeSet<&String> = a.keys().chain(b.keys()).collect();
                     (
@@ -119,6 +157,7 @@ fn compare(a: &Parts, b: &Parts) -> Vec<Difference> {
                 part: part.clone(),
                 change,
                 aspects,
+                details,
             })
         })
         .collect()
@@ -271,6 +310,7 @@ impl std::fmt::Display for Difference {
         match &self.aspects[..] {
             [] => write!(f, ": {}", self.change),
             aspects => write!(f, ": {} changed", aspects.join(", ")),
-        }
+        }?;
+        (self.details.iter()).try_for_each(|change| write!(f, "\n  {}", change.message))
     }
 }

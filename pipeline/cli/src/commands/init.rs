@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, ensure};
 use vxcook_model::Diagnostic;
-use vxcook_world::{Loader, Project, Staged, cartridge_paths};
+use vxcook_world::eject::{self, Request};
+use vxcook_world::{LOCAL_FILE_NAME, Loader, Project, Staged, cartridge_paths};
 
 use crate::{Context, humanize, report};
 
@@ -27,8 +28,10 @@ const QUEST: [(&str, &str); 3] = [
     ),
 ];
 
-const GITIGNORE: &str = "/dist/\n/.vxcook/\n*.tiled-session\n*.gb\n*.gbc\n*.sgb\n";
-const GITATTRIBUTES: &str = "# vxcook.lock holds digests of exact bytes.\n* -text\n";
+const GITIGNORE: &str =
+    "/dist/\n/.vxcook/\n/vxcook.local.toml\n*.tiled-session\n*.gb\n*.gbc\n*.sgb\n";
+const GITATTRIBUTES: &str =
+    "# vxcook.lock holds digests of exact bytes.\n* -text\nvxcook.lock merge=union\n";
 
 /// The arguments of `vxcook init`.
 #[derive(Debug, clap::Args)]
@@ -82,8 +85,10 @@ struct CartridgeArgs {
 pub fn run(_context: &Context, args: Args) -> anyhow::Result<()> {
     let dir = std::path::absolute(&args.dir).context("DIR names no folder")?;
     let mut staged = Staged::new(&dir);
+    // A clone of a project over a cartridge lacks only this machine's paths.
+    let is_clone = staged.is_taken(Project::FILE_NAME);
     ensure!(
-        !staged.is_taken(Project::FILE_NAME),
+        !is_clone || args.cartridge.is_some() && !staged.is_taken(LOCAL_FILE_NAME),
         "{} is a project already; choose another folder",
         args.dir.display()
     );
@@ -94,13 +99,13 @@ pub fn run(_context: &Context, args: Args) -> anyhow::Result<()> {
     let summary = match args.cartridge {
         Some(cartridge) => {
             let mut settings = Settings::new(cartridge)?;
-            staged.add(Project::FILE_NAME, settings.toml(&dir)?);
+            settings.stage(&dir, is_clone, &mut staged)?;
             // Written down, so that a cook need not look through every manifest again.
             let paths = cartridge_paths(Path::new(""), &staged).map_err(fail)?;
             if let Some(paths) = paths {
                 let picked = paths.pick_manifest(&staged);
                 settings.manifest = dir.join(picked.map_err(|error| fail(vec![error]))?);
-                staged.add(Project::FILE_NAME, settings.toml(&dir)?);
+                settings.stage(&dir, is_clone, &mut staged)?;
             }
             let loaded = Loader::default().load(Path::new(""), &staged);
             let world = loaded.world.ok_or_else(|| fail(loaded.diagnostics))?;
@@ -139,12 +144,33 @@ pub fn run(_context: &Context, args: Args) -> anyhow::Result<()> {
             "a copy of the demo world".to_owned()
         }
     };
+    if is_clone {
+        staged.write().map_err(fail)?;
+        report::say(format_args!(
+            "Wrote this machine's paths to {LOCAL_FILE_NAME}"
+        ));
+        return Ok(());
+    }
+    if staged.is_taken(".gitignore") && staged.added().any(|it| it == Path::new(LOCAL_FILE_NAME)) {
+        report::say(format_args!(
+            "Add {LOCAL_FILE_NAME}, which holds this machine's paths, to .gitignore"
+        ));
+    }
     for (name, text) in [(".gitignore", GITIGNORE), (".gitattributes", GITATTRIBUTES)] {
         if !staged.is_taken(name) {
             staged.add(name, text);
         }
     }
     staged.write().map_err(fail)?;
+    let for_tiled = Request {
+        previews: true,
+        ..Request::default()
+    };
+    if eject::eject(&dir, &for_tiled).is_err() {
+        report::say(format_args!(
+            "warning: the files for Tiled are missing; `vxcook eject --previews` says why"
+        ));
+    }
     report::say(format_args!(
         "Started {summary} in {}\nIn that folder, `vxcook cook` cooks it and `vxcook play` walks it",
         report::printable(&args.dir.to_string_lossy())
@@ -194,38 +220,69 @@ impl Settings {
         })
     }
 
-    fn toml(&self, dir: &Path) -> anyhow::Result<String> {
-        let quote = |path: &PathBuf| quoted(path, dir);
-        let mut text = format!(
-            "format = 1\n\n[cartridge]\nrom = {}\nmanifest = {}\n",
-            quote(&self.rom)?,
-            quote(&self.manifest)?
-        );
-        if !self.args.patches.is_empty() {
-            let patches: anyhow::Result<Vec<_>> = self.args.patches.iter().map(quote).collect();
-            writeln!(text, "patches = [{}]", patches?.join(", "))?;
-        }
-        for (key, path) in [
-            ("symbols", &self.args.symbols),
-            ("pokered", &self.args.pokered),
-        ] {
-            if let Some(path) = path {
-                writeln!(text, "{key} = {}", quote(path)?)?;
+    /// Adds the project file, unless this is a clone, and a local file with what lies outside.
+    fn stage(&self, dir: &Path, is_clone: bool, staged: &mut Staged) -> anyhow::Result<()> {
+        let cartridge = [
+            ("rom", std::slice::from_ref(&self.rom)),
+            ("manifest", std::slice::from_ref(&self.manifest)),
+            ("patches", &self.args.patches),
+            ("symbols", self.args.symbols.as_slice()),
+            ("pokered", self.args.pokered.as_slice()),
+        ];
+        let world = [
+            ("profile", self.profile.as_slice()),
+            ("colors", self.colors.as_slice()),
+        ];
+        let (mut shared, mut local) = (String::new(), String::new());
+        for (table, keys) in [("cartridge", &cartridge[..]), ("world", &world)] {
+            let mut own = String::new();
+            writeln!(shared, "\n[{table}]")?;
+            for &(key, paths) in keys {
+                let texts = paths.iter().map(|path| from_project(path, dir));
+                let texts = texts.collect::<anyhow::Result<Vec<_>>>()?;
+                // JSON's escapes are all TOML's too.
+                let value = match &texts[..] {
+                    [] if table == "cartridge" => continue,
+                    [] => "false".to_owned(),
+                    [text] if key != "patches" => serde_json::to_string(text)?,
+                    _ => serde_json::to_string(&texts)?,
+                };
+                match texts
+                    .iter()
+                    .any(|text| is_clone || Path::new(text).has_root())
+                {
+                    true => {
+                        writeln!(own, "{key} = {value}").and(writeln!(shared, "{key} = true"))?
+                    }
+                    false => writeln!(shared, "{key} = {value}")?,
+                }
+            }
+            if !own.is_empty() {
+                write!(local, "\n[{table}]\n{own}")?;
             }
         }
-        text += "\n[world]\n";
-        for (key, path) in [("profile", &self.profile), ("colors", &self.colors)] {
-            let value = path.as_ref().map(quote).transpose()?;
-            writeln!(text, "{key} = {}", value.as_deref().unwrap_or("false"))?;
+        let mut heading = "format = 1\n".to_owned();
+        if !local.is_empty() {
+            staged.add(
+                LOCAL_FILE_NAME,
+                format!("# This machine's paths. Do not commit this file.\n{local}"),
+            );
+            writeln!(
+                heading,
+                "\n# `true` leaves a path to each machine: to its {LOCAL_FILE_NAME}, or its VOXELMON_ variables."
+            )?;
         }
-        text += "\n[cook]\n# Every map is cooked unless some are listed.\n";
-        text += "# maps = [\"PALLET_TOWN\", \"ROUTE_1\", \"REDS_HOUSE_1F\", \"REDS_HOUSE_2F\"]\n";
-        Ok(text)
+        shared += "\n[cook]\n# Every map is cooked unless some are listed.\n";
+        shared += "# maps = [\"PALLET_TOWN\", \"ROUTE_1\", \"REDS_HOUSE_1F\", \"REDS_HOUSE_2F\"]\n";
+        if !is_clone {
+            staged.add(Project::FILE_NAME, heading + &shared);
+        }
+        Ok(())
     }
 }
 
-/// A path as a TOML string. One within the project is relative, so that the folder can move.
-fn quoted(path: &Path, dir: &Path) -> anyhow::Result<String> {
+/// A path as a project file has it. One within the project is relative, so that the folder can move.
+fn from_project(path: &Path, dir: &Path) -> anyhow::Result<String> {
     let mut full = std::path::absolute(path).context("an option names no file")?;
     // The project file resolves `..` by name, which differs from the shell's way beyond a link.
     if full
@@ -236,10 +293,8 @@ fn quoted(path: &Path, dir: &Path) -> anyhow::Result<String> {
     }
     let text = (full.strip_prefix(dir).unwrap_or(&full).to_str())
         .with_context(|| format!("{} is not Unicode; rename it", path.display()))?;
-    let text = match text {
+    Ok(match text {
         "" => ".".to_owned(),
         _ => text.replace(std::path::MAIN_SEPARATOR, "/"),
-    };
-    // JSON's escapes are all TOML's too.
-    Ok(serde_json::to_string(&text)?)
+    })
 }

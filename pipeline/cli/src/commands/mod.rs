@@ -1,6 +1,8 @@
 //! One module for each command.
 
+mod add;
 mod cache;
+mod check;
 mod completions;
 mod cook;
 mod diff;
@@ -27,6 +29,8 @@ pub enum Command {
     Init(init::Args),
     /// Cook the project into a pak, redoing only what has changed
     Cook(cook::Args),
+    /// Find what the player cannot reach, or cannot leave
+    Check(check::Args),
     /// Walk the world in a window
     Play(play::Args),
     /// Stage the game for a PSP's memory stick, or play it in PPSSPP
@@ -37,11 +41,13 @@ pub enum Command {
     Export(export::Args),
     /// Write a map, tileset or pins as files to edit
     Eject(eject::Args),
+    /// Add a map, with doors that lead to it and back
+    Add(add::Args),
     /// Say why the last cook redid what it did, or what shaped a place
     Explain(explain::Args),
     /// Show where a pak's bytes and triangles go, and what each map costs the PSP
     Inspect(inspect::Args),
-    /// Say which maps, chunks and pages differ between two paks
+    /// Say which cells, events, texts and chunks differ between two paks
     Diff(diff::Args),
     /// Draw maps as PNG pictures
     Shots(shots::Args),
@@ -73,6 +79,7 @@ impl Command {
     pub fn reporter(&self) -> fn(&anyhow::Error) {
         match self {
             Self::Cook(args) if args.json => cook::report_with_json,
+            Self::Check(args) if args.json => cook::report_with_json,
             _ => crate::report::error,
         }
     }
@@ -82,6 +89,8 @@ impl Command {
         match self {
             Self::Init(args) => init::run(context, args),
             Self::Cook(args) => cook::run(context, args),
+            Self::Check(args) => check::run(context, args),
+            Self::Add(args) => add::run(context, args),
             Self::Play(args) => play::run(context, args),
             Self::Psp(args) => psp::run(context, args),
             Self::Web(args) => web::run(context, args),

@@ -1,5 +1,6 @@
 //! `vxcook shots`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -39,6 +40,12 @@ pub struct Args {
     /// The quality rung to draw at
     #[arg(long, default_value = "desktop", value_parser = quality_parser())]
     quality: Quality,
+    /// Show each map's characters and items
+    #[arg(long)]
+    characters: bool,
+    /// Write MAP-region.png instead: the map and all that is connected to it, or the maps named, as one
+    #[arg(long, conflicts_with = "at")]
+    region: bool,
     /// Also write contact-sheet.png, with every picture under its name
     #[arg(long)]
     sheet: bool,
@@ -49,13 +56,17 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     pak: Option<PathBuf>,
     /// Write MAP-classes.png instead: the flat map, with each tile in the colour of its class
-    #[arg(long, conflicts_with_all = ["at", "pitch", "scale", "quality", "sheet", "print_hashes", "pak"])]
+    #[arg(long, conflicts_with_all = ["at", "pitch", "scale", "quality", "sheet", "print_hashes", "pak", "characters", "region"])]
     classes: bool,
+    /// Write MAP-reach.png instead: the flat map, with where the player can go and what `check` finds
+    #[arg(long, conflicts_with_all = ["at", "pitch", "scale", "quality", "sheet", "print_hashes", "pak", "characters", "region", "classes"])]
+    reach: bool,
 }
 
 /// One picture to make.
 struct Job<'a> {
-    map: &'a str,
+    /// Each with its corner in pixels.
+    maps: Vec<(&'a str, [i32; 2])>,
     shot: Shot,
     name: String,
 }
@@ -65,6 +76,9 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
     if args.classes {
         return crate::classes::paint(context, &args.maps, &args.out);
     }
+    if args.reach {
+        return crate::reach::paint(context, &args.maps, &args.out);
+    }
     let pak = args.pak.clone().map_or_else(|| context.cooked_pak(), Ok)?;
     let (gazetteer, game) = read_maps(&pak).with_context(|| cannot("read", &pak))?;
     let jobs = jobs(&args, &gazetteer, &game)?;
@@ -73,13 +87,17 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
     let draw = |job: &Job<'_>| -> anyhow::Result<Picture> {
         let mut runtime = vxcook_desktop::open(&pak)?;
         runtime.set_quality(args.quality);
+        let peopled = job.maps.iter().filter(|_| args.characters);
+        let characters: Vec<_> = peopled
+            .flat_map(|&(map, at)| game.characters(map, at))
+            .collect();
         gazetteer
-            .shoot(&mut runtime, job.map, job.shot)?
+            .shoot_all(&mut runtime, &job.maps, &characters, job.shot)?
             .context("it has no meshes")
     };
     let made = jobs.par_iter().map(|job| {
-        let picture =
-            draw(job).with_context(|| format!("cannot draw {} from {}", job.map, pak.display()))?;
+        let picture = draw(job)
+            .with_context(|| format!("cannot draw {} from {}", job.name, pak.display()))?;
         save(&picture, &args.out, &job.name)?;
         let hash = args
             .print_hashes
@@ -99,6 +117,54 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
     crate::report::say(format_args!("wrote {pictures} to {}", args.out.display()));
     let hashes = Hashes(hashes.into_iter().flatten().collect());
     Ok(write!(Stdout, "{hashes}")?)
+}
+
+/// Draws those of `maps` that a pak has, with their characters, as `MAP-SUFFIX.png`.
+pub(super) fn portray(
+    pak: &Path,
+    maps: &BTreeSet<&str>,
+    out: &Path,
+    suffix: &str,
+) -> anyhow::Result<usize> {
+    const PITCH: f32 = 35.0;
+    let (gazetteer, game) = read_maps(pak).with_context(|| cannot("read", pak))?;
+    let maps: Vec<&str> = gazetteer.names().filter(|map| maps.contains(map)).collect();
+    ensure_own_files(&maps)?;
+    maps.par_iter().try_for_each(|&map| {
+        let mut runtime = vxcook_desktop::open(pak)?;
+        runtime.set_quality(Quality::Desktop);
+        let shot = Shot {
+            cell: None,
+            pitch: PITCH,
+            scale: 2,
+            sky: !game.is_indoors(map),
+        };
+        let characters = game.characters(map, [0; 2]);
+        let picture = gazetteer.shoot_all(&mut runtime, &[(map, [0; 2])], &characters, shot)?;
+        let picture =
+            picture.with_context(|| format!("{map} has no meshes in {}", pak.display()))?;
+        save(&picture, out, &format!("{}-{suffix}", file_stem(map)))
+    })?;
+    Ok(maps.len())
+}
+
+/// A pak may come from anywhere, and its names must not lead out of the folder.
+fn file_stem(map: &str) -> String {
+    let is_unsafe =
+        |it: char| it.is_control() || it.is_ascii() && !it.is_alphanumeric() && it != '-';
+    map.replace(is_unsafe, "_")
+}
+
+fn ensure_own_files(maps: &[&str]) -> anyhow::Result<()> {
+    let mut stems = BTreeMap::new();
+    for &map in maps {
+        let first = *stems.entry(file_stem(map)).or_insert(map);
+        ensure!(
+            first == map,
+            "{first} and {map} would be drawn to one file; draw them into different folders"
+        );
+    }
+    Ok(())
 }
 
 fn read_maps(pak: &Path) -> anyhow::Result<(Gazetteer, Game)> {
@@ -121,12 +187,22 @@ fn jobs<'a>(args: &Args, gazetteer: &'a Gazetteer, game: &Game) -> anyhow::Resul
         cells => cells.iter().copied().map(Some).collect(),
     };
     let mut jobs = Vec::new();
-    for map in maps {
+    ensure_own_files(&maps)?;
+    let mut stitched = BTreeSet::new();
+    for &map in &maps {
+        let mut shown = vec![(map, [0; 2])];
+        if args.region {
+            shown = gazetteer.region(map);
+            shown.retain(|(other, _)| maps.len() == 1 || maps.contains(other));
+            if stitched.contains(map) || args.maps.is_empty() && shown.len() == 1 {
+                continue;
+            }
+            stitched.extend(shown.iter().map(|&(other, _)| other));
+        }
         let [columns, rows] = gazetteer.cells(map).unwrap_or_default();
         let sky = !game.is_indoors(map);
         for &cell in &cells {
-            // A pak may come from anywhere, and its names must not lead out of the folder.
-            let mut stem = map.replace(|it: char| !it.is_alphanumeric() && it != '-', "_");
+            let mut stem = file_stem(map) + if args.region { "-region" } else { "" };
             if let Some([x, y]) = cell {
                 let inside = (0..columns).contains(&x) && (0..rows).contains(&y);
                 ensure!(
@@ -136,7 +212,7 @@ fn jobs<'a>(args: &Args, gazetteer: &'a Gazetteer, game: &Game) -> anyhow::Resul
                 stem += &format!("-{x}-{y}");
             }
             jobs.extend(args.pitch.iter().map(|&pitch| Job {
-                map,
+                maps: shown.clone(),
                 shot: Shot {
                     cell,
                     pitch: pitch.into(),

@@ -8,7 +8,7 @@ use vxcook_import::test_cartridge::TestCartridge;
 use crate::project::{Project, assert_says, files_under, stderr};
 
 /// An empty folder.
-fn folder() -> Project {
+pub fn folder() -> Project {
     let scratch = tempfile::tempdir().unwrap();
     let dir = scratch.path().join("new wörld");
     fs::create_dir(&dir).unwrap();
@@ -16,7 +16,7 @@ fn folder() -> Project {
 }
 
 /// A folder with the test cartridge in it, and checkouts beside it that hold the rest.
-fn with_cartridge() -> (Project, [(&'static str, PathBuf); 3]) {
+pub fn with_cartridge() -> (Project, [(&'static str, PathBuf); 3]) {
     let project = folder();
     let (cartridge, mut other) = (TestCartridge::build(), TestCartridge::build());
     other.edit(|rom| rom[0] = 1);
@@ -56,6 +56,11 @@ fn init_writes_the_demo_whatever_the_environment_holds() {
     for for_git in ["a/b/.gitignore", "a/b/.gitattributes"] {
         fs::remove_file(project.path(for_git)).unwrap();
     }
+    assert_says(
+        &project.text("a/b/extensions/vxcook/vxcook.js"),
+        &["Issues view"],
+    );
+    fs::remove_dir_all(project.path("a/b/extensions")).unwrap();
     assert!(contents(&project.path("a/b")) == contents(&Project::demo().dir));
 }
 
@@ -103,11 +108,11 @@ fn init_writes_down_what_the_environment_gave() {
     assert!(output.status.success(), "{}", stderr(&output));
     assert_says(
         &project.text("vxcook.toml"),
-        &[
-            "rom = \"my 'game'.gb\"",
-            "rom_manifest_pier.json",
-            "voxel_heights.lua",
-        ],
+        &["rom = \"my 'game'.gb\"", "manifest = true"],
+    );
+    assert_says(
+        &project.text("vxcook.local.toml"),
+        &["rom_manifest_pier.json", "voxel_heights.lua"],
     );
     assert!(
         project

@@ -16,7 +16,7 @@ use vxcook_spec::pak::Format;
 use super::play::View;
 use crate::context::{KEEP_HIDDEN, TREE_BOXES};
 use crate::progress::{self, Progress};
-use crate::{Context, arguments};
+use crate::{Context, arguments, review};
 use outcome::Printer;
 
 /// The arguments of `vxcook cook`.
@@ -119,6 +119,16 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
     let outcome = cooker.cook_observed(&progress);
     progress.clear();
     let printed = printer.once(&outcome);
+    if !args.locked && args.shard.is_none() {
+        let written = review::follow_cook(&cooker.options().project, &outcome, &[]);
+        // A map may have read the markers, and the lock must have them as they are now.
+        if written
+            .iter()
+            .any(|file| file.extension().is_some_and(|it| it == "tsj"))
+        {
+            _ = cooker.cook();
+        }
+    }
     cooker.abandon();
     Ok(printed?)
 }
@@ -154,7 +164,7 @@ impl Args {
         options.jobs = self.jobs;
         options.keep_hidden = self.keep_hidden;
         options.tree_boxes = self.tree_boxes;
-        options.locked = self.locked;
+        (options.locked, options.keep_lock) = (self.locked, false);
         options.verify = self.verify;
         options.deny_warnings = self.deny_warnings;
         options.remote_cache.clone_from(&self.remote_cache);

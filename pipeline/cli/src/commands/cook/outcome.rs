@@ -1,17 +1,19 @@
 //! What a cook prints: one short line for people, and with `--json` one for programs.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
 use serde::Serialize;
+use vxcook_check::{Checker, Finding};
 use vxcook_cook::{Failure, Options, Report, Shard, Stage, Work};
 use vxcook_model::{Diagnostic, Place, Severity};
 use vxcook_spec::pak::Format;
 
 use crate::humanize;
 use crate::report::{self, Reported, printable, say, shown};
+use crate::review;
 use crate::stdout::Stdout;
 
 /// How many files or maps one line names.
@@ -27,6 +29,7 @@ pub struct Printer {
     json: bool,
     has_printed: Cell<bool>,
     has_suggested_compact: Cell<bool>,
+    checker: RefCell<Checker>,
 }
 
 impl Printer {
@@ -38,18 +41,23 @@ impl Printer {
             json,
             has_printed: Cell::new(false),
             has_suggested_compact: Cell::new(false),
+            checker: RefCell::default(),
         }
     }
 
     /// Prints the outcome of a single cook.
     pub fn once(&self, outcome: &Result<Report, Failure>) -> Result<(), Reported> {
-        self.print(outcome, |report| self.summary(report))
+        self.print(outcome, None, |report| self.summary(report))
     }
 
-    /// Prints the outcome of one of a watcher's cooks.
-    pub fn while_watching(&self, outcome: &Result<Report, Failure>) {
+    /// Checks one of a watcher's cooks, whose frame is on the screen by now, and prints the outcome.
+    /// Gives what the check found.
+    pub fn while_watching(&self, outcome: &Result<Report, Failure>) -> Vec<Diagnostic> {
+        let snapshot = outcome.as_ref().ok().and_then(|it| it.snapshot.as_deref());
+        let findings =
+            snapshot.map(|it| review::check(&mut self.checker.borrow_mut(), it).findings);
         let first = !self.has_printed.replace(true);
-        let _ = self.print(outcome, |report| {
+        let _ = self.print(outcome, findings.as_deref(), |report| {
             if first {
                 self.summary(report)
             } else {
@@ -72,19 +80,37 @@ impl Printer {
                 humanize::size(report.bytes)
             ));
         }
+        let warnings = review::as_warnings(&findings.unwrap_or_default());
+        review::follow_cook(&self.project, outcome, &warnings);
+        warnings
+    }
+
+    /// Prints the line of `check --json`.
+    pub fn print_check(&self, warnings: &[Diagnostic], findings: &[Finding]) {
+        let warnings = warnings.iter().map(|it| self.entry(it));
+        self.print_line(&Line {
+            event: "checked",
+            pak: None,
+            work: None,
+            diagnostics: warnings
+                .chain(findings.iter().map(|it| self.coded(it)))
+                .collect(),
+            findings: None,
+        });
     }
 
     fn print(
         &self,
         outcome: &Result<Report, Failure>,
+        findings: Option<&[Finding]>,
         line: impl FnOnce(&Report) -> String,
     ) -> Result<(), Reported> {
-        if self.json {
-            self.print_json(outcome);
-        }
+        self.print_json(outcome, findings);
         match outcome {
             Ok(report) => {
                 report::report_in(&self.project, &report.diagnostics)?;
+                let warnings = review::as_warnings(findings.unwrap_or_default());
+                report::report_in(&self.project, &warnings)?;
                 say(format_args!("{}", printable(&line(report))));
                 Ok(())
             }
@@ -127,9 +153,10 @@ impl Printer {
         format!("cooked {}: {maps}, {size}, {meshed}, {time}", pak.display())
     }
 
-    fn print_json(&self, outcome: &Result<Report, Failure>) {
-        let findings =
-            |diagnostics: &'_ [Diagnostic]| diagnostics.iter().map(|it| self.finding(it)).collect();
+    /// Prints a cook's line, if JSON is wanted.
+    pub fn print_json(&self, outcome: &Result<Report, Failure>, findings: Option<&[Finding]>) {
+        let entries =
+            |diagnostics: &'_ [Diagnostic]| diagnostics.iter().map(|it| self.entry(it)).collect();
         let line = match outcome {
             Ok(report) => Line {
                 event: if self.shard.is_some() {
@@ -148,21 +175,37 @@ impl Printer {
                     meshed: &report.meshed,
                     generated: report.generated,
                 }),
-                diagnostics: findings(&report.diagnostics),
+                diagnostics: entries(&report.diagnostics),
+                findings: findings.map(|all| all.iter().map(|it| self.coded(it)).collect()),
             },
             Err(failure) => Line {
                 event: "failed",
                 pak: None,
                 work: None,
-                diagnostics: findings(&failure.diagnostics),
+                diagnostics: entries(&failure.diagnostics),
+                findings: None,
             },
         };
-        let text = serde_json::to_string(&line).expect("the line has only text for keys");
+        self.print_line(&line);
+    }
+
+    fn print_line(&self, line: &Line<'_>) {
+        if !self.json {
+            return;
+        }
+        let text = serde_json::to_string(line).expect("the line has only text for keys");
         // A reader that has gone away must not stop a watcher's cooks.
         let _ = writeln!(Stdout, "{text}").and_then(|()| Stdout.flush());
     }
 
-    fn finding(&self, diagnostic: &Diagnostic) -> Finding {
+    fn coded(&self, finding: &Finding) -> Entry {
+        Entry {
+            code: Some(finding.code.name()),
+            ..self.entry(&finding.diagnostic())
+        }
+    }
+
+    fn entry(&self, diagnostic: &Diagnostic) -> Entry {
         let Diagnostic {
             severity,
             file,
@@ -172,8 +215,9 @@ impl Printer {
             hint,
         } = diagnostic.clone();
         let file = file.map(|file| self.project.join(file).to_string_lossy().into_owned());
-        Finding {
+        Entry {
             severity,
+            code: None,
             file,
             message,
             map,
@@ -222,7 +266,9 @@ struct Line<'a> {
     pak: Option<PakFacts>,
     #[serde(flatten)]
     work: Option<WorkFacts<'a>>,
-    diagnostics: Vec<Finding>,
+    diagnostics: Vec<Entry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    findings: Option<Vec<Entry>>,
 }
 
 #[derive(Serialize)]
@@ -241,8 +287,10 @@ struct WorkFacts<'a> {
 }
 
 #[derive(Serialize)]
-struct Finding {
+struct Entry {
     severity: Severity,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code: Option<&'static str>,
     file: Option<String>,
     message: String,
     map: Option<String>,

@@ -45,9 +45,13 @@ pub fn run(
             let feed = Feed { preview, sender };
             vxcook_cook::watch(&mut cooker, changes, &feed, |outcome| {
                 preview.progress.clear();
-                printer.while_watching(outcome);
-                if let Err(failure) = outcome {
-                    _ = feed.sender.send(Update::Error(errors_in_brief(failure)));
+                let findings = printer.while_watching(outcome);
+                let text = match outcome {
+                    Ok(report) => warnings_in_brief(&[&*report.diagnostics, &findings].concat()),
+                    Err(failure) => errors_in_brief(failure),
+                };
+                if !text.is_empty() {
+                    _ = feed.sender.send(Update::Error(text));
                 }
             });
         });
@@ -145,9 +149,41 @@ pub fn errors_in_brief(failure: &Failure) -> String {
     text
 }
 
+/// A good cook's first warnings, in a line each, since they stay over a game that goes on.
+fn warnings_in_brief(warnings: &[Diagnostic]) -> String {
+    let mut text = String::new();
+    for warning in warnings.iter().take(MOST_ERRORS) {
+        let file = || Some(format!("in {}", warning.file.as_ref()?.display()));
+        let place = place_in_words(warning).or_else(file);
+        let place = place.map_or(String::new(), |place| format!(", {place}"));
+        _ = writeln!(text, "warning: {}{place}", warning.message);
+    }
+    if warnings.len() > MOST_ERRORS {
+        _ = write!(
+            text,
+            "{} more in the terminal",
+            warnings.len() - MOST_ERRORS
+        );
+    }
+    text
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_window_gets_a_line_for_each_of_the_first_warnings() {
+        let pit = Diagnostic::warning("a pit")
+            .on_map("BAY")
+            .at(Place::Cell(1, 2));
+        let mut warnings = vec![pit, Diagnostic::warning("grey").in_file("font.png")];
+        warnings.extend(["third", "fourth"].map(Diagnostic::warning));
+        assert_eq!(
+            warnings_in_brief(&warnings),
+            "warning: a pit, at cell 1,2 of map BAY\nwarning: grey, in font.png\nwarning: third\n1 more in the terminal"
+        );
+    }
 
     #[test]
     fn the_window_gets_the_first_errors_with_their_places() {
