@@ -30,11 +30,14 @@ pub struct Maps {
 
 /// The loose parts are so because Lua's empty table may be written as a list or as an object.
 #[derive(Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 struct Map {
     index: i32,
     width: u16,
     height: u16,
+    /// For a map that is not whole blocks, its size and by side its connections' offsets.
+    cells: Option<[u16; 2]>,
+    cell_offsets: Value,
     tileset: String,
     blocks: Value,
     connections: Value,
@@ -159,7 +162,7 @@ impl Maps {
                 let Some(((other, beyond), along)) = other.zip(short(&connection["offset"])) else {
                     continue;
                 };
-                let along = along * BLOCK_CELLS;
+                let along = short(&map.cell_offsets[side]).unwrap_or(along * BLOCK_CELLS);
                 let [x, y] = match side.as_str() {
                     "north" => [along, -beyond.cells()[1]],
                     "south" => [along, map.cells()[1]],
@@ -193,7 +196,8 @@ impl Maps {
 
 impl Map {
     fn cells(&self) -> Cell {
-        [self.width, self.height].map(|blocks| i64::from(blocks) * BLOCK_CELLS)
+        let whole = [self.width, self.height].map(|blocks| i64::from(blocks) * BLOCK_CELLS);
+        self.cells.map_or(whole, |cells| cells.map(i64::from))
     }
 }
 
@@ -245,6 +249,15 @@ mod tests {
             world().place(&names("TOWN"), true).unwrap(),
             [("TOWN", [0, 0]), ("ROAD", [2, -18]), ("CITY", [-4, -30])]
         );
+    }
+
+    #[test]
+    fn a_map_of_odd_cells_meets_its_neighbour() {
+        let mut world = world();
+        world.maps.get_mut("ROAD").unwrap().cells = Some([3, 17]);
+        world.maps.get_mut("TOWN").unwrap().cell_offsets = json!({"north": 3});
+        let placed = world.place(&names("TOWN ROAD"), false).unwrap();
+        assert_eq!(placed[1], ("ROAD", [3, -17]));
     }
 
     #[test]

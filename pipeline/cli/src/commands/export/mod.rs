@@ -32,7 +32,7 @@ pub struct Args {
     /// Also export every map that can be walked to from these without a warp
     #[arg(long)]
     connected: bool,
-    /// The level of detail; psp has about a third of the triangles
+    /// The level of detail; psp has about a quarter of the triangles
     #[arg(long, default_value = "desktop", value_parser = quality_parser())]
     quality: Quality,
     /// Export from this pak instead of cooking the project
