@@ -8,5 +8,6 @@ import "./frames.js";
 import "./playing.js";
 import "./failures.js";
 import "./watching.js";
+import "./scripts.js";
 
 after(cleanUp);

@@ -8,9 +8,11 @@ import { pathToFileURL } from "node:url";
 import { arrival, demo, message, share, tab, until } from "./harness.js";
 
 const half = (bytes) => bytes.subarray(0, bytes.length / 2);
+const scratched = (bytes) => bytes.map((byte, at) => (at > 999 && at % 99 === 0 ? ~byte : byte));
 const FILES = [
   ["a missing pak", "voxelmon.vxpak", undefined, /voxelmon.vxpak is missing.*404/s],
-  ["a cut pak", "voxelmon.vxpak", half, /pak cannot be played.*should have/s],
+  ["a cut pak", "voxelmon.vxpak", half, /cannot be played.*should have/s],
+  ["a scratched pak", "voxelmon.vxpak", scratched, /cannot be played.*damaged/s],
   ["a page for a pak", "voxelmon.vxpak", () => "<p>Not here", /not a pak/],
   ["a cut player", "player.wasm", half, /player could not start.*damaged/s],
   ["a cut manifest", "game.json", half, /game.json is damaged/],

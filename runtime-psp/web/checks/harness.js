@@ -1,6 +1,6 @@
 // Projects, a plain static host and a browser.
 
-import { execFileSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
@@ -11,7 +11,7 @@ import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
-export const VXCOOK = process.env.VXCOOK_BIN;
+const VXCOOK = process.env.VXCOOK_BIN;
 /** Only a page that has hung takes this long. It is no measure of speed. */
 const TIMEOUT_MS = 120_000;
 /** All that a host has to know. The player and the pak go out as plain bytes. */
@@ -32,8 +32,11 @@ export async function cleanUp() {
   fs.rmSync(scratch, { recursive: true });
 }
 
+/** Runs a command that must succeed, and gives what it has said on stderr. */
 export function vxcook(dir, ...args) {
-  return execFileSync(VXCOOK, args, { cwd: dir, encoding: "utf8", stdio: "pipe" });
+  const { status, stderr, error } = spawnSync(VXCOOK, args, { cwd: dir, encoding: "utf8" });
+  if (status !== 0) throw error ?? new Error(stderr);
+  return stderr;
 }
 
 /** A new project, as `vxcook init` writes it. */
@@ -43,9 +46,31 @@ export function project(...flags) {
   return dir;
 }
 
+/** The flag that names a player which can run a project. */
+export function playerFor(dir) {
+  const isScripted = /^\[guest\]/m.test(fs.readFileSync(path.join(dir, "vxcook.toml"), "utf8"));
+  return isScripted ? ["--player", process.env.VXCOOK_SCRIPT_PLAYER] : [];
+}
+
+/** Serves a project under `--watch` for one check, and gives the address. */
+export async function watch(check, dir) {
+  const args = ["web", "--serve", "--port", "0", "--watch", ...playerFor(dir)];
+  const server = spawn(VXCOOK, args, { cwd: dir, stdio: ["ignore", "ignore", "pipe"] });
+  const ended = once(server, "exit");
+  check.after(() => server.kill("SIGINT") && ended);
+  let said = "";
+  server.stderr.on("data", (text) => {
+    said += text;
+  });
+  const address = () => said.match(/serving (http:\S+) /)?.[1];
+  await until("the address", () => address() || server.exitCode !== null);
+  if (!address()) throw new Error(said);
+  return address();
+}
+
 /** Writes a project's folder, and gives its address under a sub-path of the static host. */
 export async function publish(dir) {
-  vxcook(dir, "web");
+  vxcook(dir, "web", ...playerFor(dir));
   return `${await host()}/${encodeURIComponent(path.basename(dir))}/dist/web/`;
 }
 

@@ -124,10 +124,13 @@ test("playing: the user's words stay text", async (check) => {
   assert.equal(await page.locator("img").count(), 0);
 });
 
-test("playing: the demo is under 1.5 MB compressed", async (check) => {
-  const { folder } = await demo();
-  const files = fs.readdirSync(folder).map((name) => fs.readFileSync(path.join(folder, name)));
-  const bytes = files.reduce((sum, file) => sum + gzipSync(file).length, 0);
-  check.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes < 1_500_000);
+test("playing: the demo is under 1.5 MB compressed, also with its quest", async (check) => {
+  const quest = project("--game");
+  await publish(quest);
+  for (const folder of [(await demo()).folder, path.join(quest, "dist/web")]) {
+    const files = fs.readdirSync(folder).map((name) => fs.readFileSync(path.join(folder, name)));
+    const bytes = files.reduce((sum, file) => sum + gzipSync(file).length, 0);
+    check.diagnostic(`${bytes} bytes`);
+    assert.ok(bytes < 1_500_000);
+  }
 });

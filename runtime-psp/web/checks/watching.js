@@ -1,27 +1,10 @@
 // `vxcook web --serve --watch`.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { arrival, message, project, share, tab, until, VXCOOK } from "./harness.js";
-
-/** Serves a project for one check, and gives the address. */
-export async function watch(check, dir) {
-  const args = ["web", "--serve", "--port", "0", "--watch"];
-  const server = spawn(VXCOOK, args, { cwd: dir, stdio: ["ignore", "ignore", "pipe"] });
-  const ended = once(server, "exit");
-  check.after(() => server.kill("SIGINT") && ended);
-  let said = "";
-  server.stderr.on("data", (text) => {
-    said += text;
-  });
-  const address = () => said.match(/serving (http:\S+) /)?.[1];
-  await until("the address", () => address() || server.exitCode !== null);
-  return address() ?? assert.fail(said);
-}
+import { arrival, message, project, share, tab, until, watch } from "./harness.js";
 
 test("watching: a save shows around the player, and a failed cook over the game", async (check) => {
   const dir = project();

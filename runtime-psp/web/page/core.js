@@ -1,6 +1,7 @@
 // The runtime, as WebAssembly. src/exports.rs and src/page.rs are the other side of this file.
 
 import { Problem } from "./messages.js";
+import * as saves from "./saves.js";
 
 /** @import { Painter } from "./painter.js" */
 /**
@@ -10,10 +11,11 @@ import { Problem } from "./messages.js";
  */
 
 /** In the order of `Topic` in src/page.rs. */
-const TOPICS = /** @type {const} */ (["failure", "place", "noSuchMap"]);
+const TOPICS = /** @type {const} */ (["failure", "place", "noSuchMap", "console", "scriptError"]);
 const VIEW_FLOATS = 22;
 const PALETTE_BYTES = 1024;
-const UNPLAYABLE = "The game's pak cannot be played.";
+const TOO_DEEP = "the script's calls took all of the browser's stack; look for endless recursion";
+const UNPLAYABLE = "The game cannot be played.";
 
 export class Core {
   /** @type {Record<string, (...numbers: number[]) => number>} */
@@ -33,7 +35,9 @@ export class Core {
   static async load(wasm, host) {
     const core = new Core();
     try {
-      const { instance } = await WebAssembly.instantiate(wasm, { page: core.#imports(host) });
+      // QuickJS asks for the time of day, and a script's runs must not depend on it.
+      const imports = { page: core.#imports(host), env: { __rquickjs_host_now_us: () => 0 } };
+      const { instance } = await WebAssembly.instantiate(wasm, imports);
       core.#exports = /** @type {Record<string, () => number>} */ (instance.exports);
       core.#memory = /** @type {WebAssembly.Memory} */ (instance.exports.memory);
     } catch (error) {
@@ -45,10 +49,20 @@ export class Core {
 
   /**
    * @param {Uint8Array} pak
+   * @param {Uint8Array | undefined} script
    * @param {string} map empty for the game's own start
    */
-  open(pak, map) {
-    this.#must(UNPLAYABLE, "open_game", [pak, map]);
+  open(pak, script, map) {
+    this.#must(UNPLAYABLE, "open_game", [pak, script ?? "", map]);
+  }
+
+  get hasCrashed() {
+    return Boolean(this.#crash);
+  }
+
+  /** @param {Uint8Array} script */
+  swapScript(script) {
+    this.#must(UNPLAYABLE, "swap_script", [script]);
   }
 
   /** @param {Uint8Array} pak */
@@ -128,16 +142,22 @@ export class Core {
     if (this.#crash) throw this.#crash;
     this.#failure = "";
     try {
-      for (const buffer of buffers) {
-        const bytes = typeof buffer === "string" ? new TextEncoder().encode(buffer) : buffer;
-        this.#bytes(this.#exports.argument(bytes.length), bytes.length).set(bytes);
-      }
+      for (const buffer of buffers) this.#give(buffer);
       return this.#exports[name](...numbers);
     } catch (error) {
-      const text = `Reload the page to start again.\n${this.#failure || error}`;
+      // The browser's own stack may run out before the script's does. Browsers word it differently.
+      const isTooDeep = /call stack|too much recursion/i.test(String(error));
+      const why = isTooDeep ? TOO_DEEP : this.#failure || error;
+      const text = `${why}\nReload the page to start again.`;
       this.#crash = new Problem("The player has stopped.", text);
       throw this.#crash;
     }
+  }
+
+  /** @param {Uint8Array | string} argument */
+  #give(argument) {
+    const bytes = typeof argument === "string" ? new TextEncoder().encode(argument) : argument;
+    this.#bytes(this.#exports.argument(bytes.length), bytes.length).set(bytes);
   }
 
   /**
@@ -155,12 +175,21 @@ export class Core {
    */
   #imports(host) {
     const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+    /** @type {(start: number, length: number) => string} */
+    const text = (start, length) => decoder.decode(this.#bytes(start, length));
     return {
       hear: (topic, start, length) => {
-        const text = decoder.decode(this.#bytes(start, length));
-        if (TOPICS[topic] === "failure") this.#failure = text;
-        else host.hear(TOPICS[topic], text);
+        if (TOPICS[topic] === "failure") this.#failure = text(start, length);
+        else host.hear(TOPICS[topic], text(start, length));
       },
+      load_save: (name, length) => {
+        const save = saves.load(text(name, length));
+        if (save !== null) this.#give(save);
+        return save !== null;
+      },
+      store_save: (name, nameLength, start, length) =>
+        saves.store(text(name, nameLength), text(start, length)),
+      seconds: () => performance.now() / 1000,
       add_mesh: (vertices, length, indices, count) =>
         host.painter.addMesh(
           this.#bytes(vertices, length),

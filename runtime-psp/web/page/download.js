@@ -11,7 +11,6 @@ import { element, Problem } from "./messages.js";
  * cooks has succeeded there is no `pak`.
  * @typedef {object} Manifest
  * @property {string} title
- * @property {string} saveName
  * @property {Entry} player
  * @property {Entry} [pak]
  * @property {Entry} [script]

@@ -31,16 +31,23 @@ async function main() {
 async function follow(player, manifest) {
   document.title = manifest.title;
   element("title").textContent = manifest.title;
+  document.body.classList.toggle("scripted", Boolean(manifest.script));
   if (manifest.errors) show("cook", new Problem("The last cook failed.", manifest.errors));
   else clear("cook");
-  if (playing && playing.player.digest !== manifest.player.digest) return location.reload();
 
-  if (manifest.pak && manifest.pak.digest !== playing?.pak?.digest) {
-    const [wasm, pak] = await download.files([playing ? undefined : manifest.player, manifest.pak]);
-    if (wasm && pak) await player.start(wasm, pak);
-    else if (pak) player.swapPak(pak);
+  const isSameGame = playing?.player.digest === manifest.player.digest;
+  if (!isSameGame || player.hasCrashed || !playing?.script !== !manifest.script)
+    playing = undefined;
+  if (manifest.pak) {
+    const changed = /** @type {const} */ (["player", "pak", "script"]).map((key) =>
+      manifest[key]?.digest === playing?.[key]?.digest ? undefined : manifest[key],
+    );
+    const [wasm, pak, script] = await download.files(changed);
+    // A visitor must not get past a script's locked doors by naming a map. Its author may.
+    const followsAddress = !manifest.script || Boolean(manifest.revision);
+    if (wasm && pak) await player.start({ wasm, pak, script, followsAddress });
+    else player.swap(pak, script);
     playing = manifest;
-    clear("game");
   }
   element("loading").hidden = true;
 }

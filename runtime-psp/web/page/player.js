@@ -8,6 +8,14 @@ import { openContext, Painter } from "./painter.js";
 import { Speaker } from "./speaker.js";
 import { fullscreenSwitch, helpSwitch, Switch } from "./toolbar.js";
 
+/**
+ * @typedef {object} Game
+ * @property {Uint8Array<ArrayBuffer>} wasm
+ * @property {Uint8Array} pak
+ * @property {Uint8Array | undefined} script
+ * @property {boolean} followsAddress whether `#map=ID` counts
+ */
+
 const PSP_SCREEN = [480, 272];
 
 export class Player {
@@ -26,7 +34,9 @@ export class Player {
   ]);
   /** @type {Core | undefined} */
   #core;
-  /** Set from a failure until the next pak. */
+  #isPlaytest = false;
+  #followsAddress = false;
+  /** Set from a failure until the next pak or script. */
   #stopped = false;
   #lost = false;
 
@@ -57,34 +67,49 @@ export class Player {
     requestAnimationFrame((now) => this.#frame(now));
   }
 
-  /**
-   * @param {Uint8Array<ArrayBuffer>} wasm
-   * @param {Uint8Array} pak
-   */
-  async start(wasm, pak) {
+  /** Whether only a new start can make it play again. */
+  get hasCrashed() {
+    return this.#core?.hasCrashed ?? false;
+  }
+
+  /** @param {Game} game */
+  async start({ wasm, pak, script, followsAddress }) {
     const core = await Core.load(wasm, this);
-    core.open(pak, setting("map"));
+    core.open(pak, script, followsAddress ? setting("map") : "");
     core.setPspLook(this.#look.on);
     this.#core = core;
+    this.#isPlaytest = !script;
+    this.#followsAddress = followsAddress;
+    this.#carryOn();
     this.#canvas.focus();
   }
 
   /**
-   * Plays on in a newly cooked pak.
-   * @param {Uint8Array} pak
+   * Plays on with whichever has changed.
+   * @param {Uint8Array | undefined} pak
+   * @param {Uint8Array | undefined} script
    */
-  swapPak(pak) {
-    this.#core?.swapPak(pak);
-    this.#stopped = false;
+  swap(pak, script) {
+    if (pak) this.#core?.swapPak(pak);
+    if (script) this.#core?.swapScript(script);
+    if (pak || script) this.#carryOn();
   }
 
   /** @type {import("./core.js").Host["hear"]} */
   hear(topic, text) {
     if (topic === "noSuchMap") show("map", new Problem("There is no such map.", text));
+    if (topic === "console") console.log(text);
+    if (topic === "scriptError") show("guest", new Problem("The game's script has stopped.", text));
     if (topic === "place") {
       const [x, y, ...words] = text.split(" ");
       Object.assign(this.#canvas.dataset, { map: words.join(" "), cell: `${x},${y}` });
     }
+  }
+
+  #carryOn() {
+    this.#stopped = false;
+    clear("game");
+    clear("guest");
   }
 
   /** @param {number} now */
@@ -115,13 +140,13 @@ export class Player {
   #shortcut(key) {
     const found = this.#switches.get(key);
     if (found) found.toggle();
-    else this.#guarded((core) => core.shortcut(key));
+    else if (this.#isPlaytest) this.#guarded((core) => core.shortcut(key));
   }
 
   #followAddress() {
     clear("map");
     try {
-      if (setting("map")) this.#core?.goTo(setting("map"));
+      if (this.#followsAddress && setting("map")) this.#core?.goTo(setting("map"));
     } catch (error) {
       show("map", error);
     }

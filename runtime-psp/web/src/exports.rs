@@ -1,45 +1,29 @@
-//! What the page calls. Bytes and text come through [`argument`], before the call that takes them.
+//! What the page calls. Bytes and text come as [`arguments`], given before the call that takes them.
 //! A call that answers `false` has told the page why.
-#![expect(unsafe_code, reason = "exports keep their names, and share one state")]
+#![expect(unsafe_code, reason = "exports keep their names")]
 
-use alloc::string::String;
-use alloc::vec;
 use alloc::vec::Vec;
 use core::cell::RefCell;
 
 use vxcook_core::Order;
 use vxcook_spec::Quality;
 
-use crate::page::{self, Topic};
+use crate::arguments::{Global, arguments, text};
+use crate::page::answer;
 use crate::session::{Session, sentence};
 
-static ARGUMENTS: Global<Vec<Vec<u8>>> = Global(RefCell::new(Vec::new()));
 static SESSION: Global<Option<Session>> = Global(RefCell::new(None));
-
-struct Global<T>(RefCell<T>);
-
-// SAFETY: the module's memory is not shared, so it has one thread.
-unsafe impl<T> Sync for Global<T> {}
 
 /// `vxcook web` looks for this name. Its number changes whenever the page would need another build.
 #[unsafe(no_mangle)]
 extern "C" fn vxcook_player_1() {}
 
-/// Makes room for the next call's next argument, for the page to fill.
-#[unsafe(no_mangle)]
-extern "C" fn argument(len: usize) -> *mut u8 {
-    let mut bytes = vec![0; len];
-    let start = bytes.as_mut_ptr();
-    ARGUMENTS.0.borrow_mut().push(bytes);
-    start
-}
-
-/// Takes a pak, and the map to start on or nothing.
+/// Takes a pak, a bundle or nothing, and the map to start on or nothing.
 #[unsafe(no_mangle)]
 extern "C" fn open_game() -> bool {
-    let [pak, map] = arguments();
+    let [pak, bundle, map] = arguments();
     let map = Some(text(&map)).filter(|it| !it.is_empty());
-    let session = Session::open(pak, map.as_deref());
+    let session = Session::open(pak, bundle, map.as_deref());
     answer(session.map(|session| *SESSION.0.borrow_mut() = Some(session)))
 }
 
@@ -115,21 +99,7 @@ extern "C" fn trace_tick() {
     with(|session| session.runtime.tick());
 }
 
-fn arguments<const N: usize>() -> [Vec<u8>; N] {
-    let given = ARGUMENTS.0.take().try_into().ok();
-    given.expect("the page gives each call its arguments")
-}
-
-fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
-}
-
 fn with<T>(work: impl FnOnce(&mut Session) -> T) -> T {
     let mut session = SESSION.0.borrow_mut();
     work(session.as_mut().expect("the page opens a game first"))
-}
-
-fn answer(outcome: Result<(), String>) -> bool {
-    let told = outcome.map_err(|why| page::tell(Topic::Failure, &why));
-    told.is_ok()
 }

@@ -4,9 +4,12 @@
 
 extern crate alloc;
 
+mod arguments;
 mod exports;
 mod page;
 mod painter;
+#[cfg(feature = "script")]
+mod script;
 mod session;
 #[cfg(target_arch = "wasm32")]
 mod system;

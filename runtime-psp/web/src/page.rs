@@ -2,6 +2,8 @@
 //! with it when the call returns.
 #![expect(unsafe_code, reason = "imports can only be declared as unsafe")]
 
+use alloc::string::String;
+
 #[link(wasm_import_module = "page")]
 unsafe extern "C" {
     safe fn hear(topic: Topic, text: *const u8, len: usize);
@@ -34,6 +36,12 @@ pub enum Topic {
     Place,
     /// Why the game has not started on the map that was asked for.
     NoSuchMap,
+    /// A line from the script's console.
+    #[cfg(feature = "script")]
+    Console,
+    /// Why the script has stopped, with its stack.
+    #[cfg(feature = "script")]
+    ScriptError,
 }
 
 /// How triangles meet what is drawn already, in the order of `PASSES` in `painter.js`.
@@ -55,4 +63,9 @@ pub enum Pass {
 /// Hands the page a text.
 pub fn tell(topic: Topic, text: &str) {
     hear(topic, text.as_ptr(), text.len());
+}
+
+/// Whether a call has worked. If not, the page is told why.
+pub fn answer(outcome: Result<(), String>) -> bool {
+    outcome.map_err(|why| tell(Topic::Failure, &why)).is_ok()
 }

@@ -28,9 +28,15 @@ pub struct Session {
 }
 
 impl Session {
-    /// Starts on `map`, or if there is no such map says so and starts as usual.
-    pub fn open(mut pak: Vec<u8>, map: Option<&str>) -> Result<Self, String> {
-        let guest = Box::new(playtest(&mut pak, map).map_err(sentence)?);
+    /// Plays a bundle, or the playtest if it is empty.
+    pub fn open(mut pak: Vec<u8>, bundle: Vec<u8>, map: Option<&str>) -> Result<Self, String> {
+        let guest: Box<dyn Guest> = match bundle[..] {
+            [] => Box::new(playtest(&mut pak, map).map_err(sentence)?),
+            #[cfg(feature = "script")]
+            _ => crate::script::start(bundle, map)?,
+            #[cfg(not(feature = "script"))]
+            _ => return Err("this player runs no scripts; write the folder again".into()),
+        };
         Ok(Self {
             guest,
             runtime: Runtime::open(pak, ARENA_BYTES).map_err(sentence)?,
@@ -76,6 +82,7 @@ impl Session {
     }
 }
 
+/// Starts on `map`, or if there is no such map says so and starts as usual.
 fn playtest(pak: &mut Vec<u8>, map: Option<&str>) -> Result<Playtest, game::Error> {
     match Playtest::new(Game::open(pak)?, map) {
         Err(error @ game::Error::NoSuchMap { .. }) => {

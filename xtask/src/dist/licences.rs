@@ -12,7 +12,7 @@ use serde::Deserialize;
 use crate::checkout;
 
 /// Each program's manifest, and the platform that it is built for.
-const PROGRAMS: [(&str, &str); 3] = [
+pub const PROGRAMS: [(&str, &str); 3] = [
     ("pipeline/cli/Cargo.toml", "host-tuple"),
     ("runtime-psp/eboot/Cargo.toml", "mipsel-sony-psp"),
     ("runtime-psp/web/Cargo.toml", "wasm32-unknown-unknown"),
@@ -60,10 +60,10 @@ struct Kind {
 }
 
 /// A list of the crates with their licences, then each distinct licence text once.
-pub fn of_dependencies() -> anyhow::Result<String> {
+pub fn of(programs: &[(&str, &str)]) -> anyhow::Result<String> {
     let mut crates = BTreeSet::new();
     let mut texts: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    for (manifest, platform) in PROGRAMS {
+    for (manifest, platform) in programs {
         for package in linked_packages(manifest, platform)? {
             let licence = package.license.as_deref().unwrap_or("see its text below");
             crates.insert(format!("{} {}: {licence}\n", package.name, package.version));

@@ -1,6 +1,6 @@
 //! `cargo xtask dist`: an archive that works without Rust.
 
-mod licences;
+pub mod licences;
 
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs::{self, File};
@@ -26,12 +26,12 @@ pub fn run() -> anyhow::Result<()> {
     let root = checkout::root();
     let binary = checkout::whole_vxcook()?;
     let (eboot, script_eboot) = (psp::eboot(false)?, psp::eboot(true)?);
-    let player = web::player()?;
+    let (player, script_player) = (web::player(false)?, web::player(true)?);
     let made = tempfile::tempdir()?;
     write_completions(&binary, &made.path().join("completions"))?;
     fs::write(
         made.path().join("THIRD-PARTY-LICENSES.txt"),
-        licences::of_dependencies()?,
+        licences::of(&licences::PROGRAMS)?,
     )?;
 
     let name = format!("vxcook-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
@@ -46,6 +46,7 @@ pub fn run() -> anyhow::Result<()> {
     archive.append_path_with_name(eboot, top.join("EBOOT.PBP"))?;
     archive.append_path_with_name(script_eboot, top.join("EBOOT-JS.PBP"))?;
     archive.append_path_with_name(player, top.join("player.wasm"))?;
+    archive.append_path_with_name(script_player, top.join("player-js.wasm"))?;
     for file in ["README.md", "LICENSE"] {
         archive.append_path_with_name(root.join(file), top.join(file))?;
     }

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::Value;
 use vxcook_import::test_cartridge::TestCartridge;
 
-use crate::project::{Project, assert_says, stderr};
+use crate::project::{PAK, Project, assert_says, stderr};
 
 /// A module whose one section has the name that marks a player.
 const PLAYER: &[u8] = b"\0asm\x01\0\0\0\0\x10\x0fvxcook_player_1";
@@ -33,7 +33,8 @@ fn the_folder_has_all_that_its_manifest_lists_and_the_title_stays_text() {
     }
     let escaped = "<title>&lt;/title&gt;&lt;script&gt;&quot;Tom&quot; &amp; %TITLE%</title>";
     assert_says(&project.text("dist/web/index.html"), &[escaped]);
-    project.stdout(&["inspect", "dist/web/voxelmon.vxpak"]);
+    project.cook(&["--format", "compact"]);
+    assert!(project.read("dist/web/voxelmon.vxpak") == project.read(PAK));
 }
 
 #[test]
@@ -67,6 +68,24 @@ fn a_missing_or_wrong_player_is_refused_before_the_cook() {
         assert_says(&project.refusal(&WEB), &["player.wasm", words]);
     }
     assert!(!project.path("dist").exists());
+}
+
+#[test]
+fn a_script_goes_along_for_as_long_as_it_is_named() {
+    let project = demo();
+    project.write("quest.js", "import './keys.js'");
+    project.write("keys.js", "// the brass key");
+    let web = [&WEB[..], &["--guest", "quest.js"]].concat();
+    assert_says(&project.refusal(&web), &["player-js.wasm"]);
+    project.write(
+        "../player.wasm",
+        [PLAYER, b"\0\x0c\x0bswap_script"].concat(),
+    );
+    project.stdout(&web);
+    assert_says(&project.text("dist/web/game.json"), &["voxelmon.guest"]);
+    assert_says(&project.text("dist/web/voxelmon.guest"), &["brass key"]);
+    project.stdout(&WEB);
+    assert!(!project.path("dist/web/voxelmon.guest").exists());
 }
 
 #[test]

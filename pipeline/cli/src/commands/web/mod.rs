@@ -1,5 +1,6 @@
 //! `vxcook web`.
 
+mod player;
 #[cfg(feature = "serve")]
 mod serve;
 #[cfg(feature = "serve")]
@@ -8,10 +9,12 @@ mod site;
 
 use std::path::PathBuf;
 
-use vxcook_cook::{Cooker, Report};
+use vxcook_cook::Cooker;
+use vxcook_spec::pak::Format;
 
 use super::cook::outcome::Printer;
 use crate::Context;
+use crate::guest::GuestArgs;
 use crate::humanize::size;
 use crate::progress::Progress;
 use crate::report::{say, shown};
@@ -26,7 +29,9 @@ pub struct Args {
     /// Cook only these maps [default: all]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     maps: Option<Vec<String>>,
-    /// The runtime as WebAssembly [default: player.wasm beside vxcook]
+    #[command(flatten)]
+    guest: GuestArgs,
+    /// The runtime as WebAssembly [default: the one that comes with vxcook]
     #[arg(long, value_name = "FILE", env = "VXCOOK_PLAYER")]
     player: Option<PathBuf>,
 
@@ -70,15 +75,20 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
 impl<'a> Plan<'a> {
     /// Finds what is missing before a cook is spent on it.
     fn new(context: &'a Context, args: &Args) -> anyhow::Result<Self> {
-        let mut options = context.cook_options()?;
+        let mut options = context.host_options("web", Some(Format::Compact))?;
         options.maps = args.maps.as_ref().map(|maps| {
             let names = maps.iter().map(|name| name.trim().to_owned());
             names.filter(|name| !name.is_empty()).collect()
         });
         let out = (args.out.clone()).map_or_else(|| context.output("dist/web"), Ok)?;
+        let script = args.guest.find(context)?.map(|it| it.read()).transpose()?;
         Ok(Self {
             context,
-            sources: Sources::new(&options.project, args.player.as_deref())?,
+            sources: Sources {
+                project: options.project.clone(),
+                player: player::read(args.player.as_deref(), script.is_some())?,
+                script,
+            },
             printer: Printer::new(&options, false),
             cooker: Cooker::new(options),
             out,
@@ -90,8 +100,7 @@ impl<'a> Plan<'a> {
         let outcome = self.cooker.cook_observed(&progress);
         progress.clear();
         self.printer.once(&outcome)?;
-        let cooked: Report = outcome?;
-        let site = self.sources.site(Some(&cooked))?;
+        let site = self.sources.site(Some(&outcome?))?;
         site.write(&self.out)?;
         say(format_args!(
             "wrote {} ({})",

@@ -1,18 +1,17 @@
 //! The files of a game's folder.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, ensure};
 use serde_json::{Value, json};
 use vxcook_cook::Report;
+use vxcook_core::Bundle;
 use vxcook_model::Digest;
 use vxcook_world::Project;
 
-use crate::companion::Companion;
 use crate::context::has_publishers_content;
 use crate::humanize::cannot;
 use crate::report::shown;
@@ -21,20 +20,13 @@ use crate::report::shown;
 pub const MANIFEST: &str = "game.json";
 /// The page itself.
 pub const INDEX: &str = "index.html";
+const PLAYER: &str = "player.wasm";
 const PAK: &str = "voxelmon.vxpak";
 const NOTICE: &str = "DO-NOT-PUBLISH.txt";
 const NOTICE_TEXT: &str = "\
 This folder was made from a cartridge, and holds its publisher's art, maps, text and music.
 It is for your own machine. Do not publish or share it.
 ";
-const PLAYER: Companion = Companion {
-    file: "player.wasm",
-    chore: &["player"],
-    flag: "--player",
-};
-/// The export by which a player says which page it goes with.
-const PLAYER_MARK: &[u8] = b"\x0fvxcook_player_1";
-const MAX_PLAYER_BYTES: u64 = 32 << 20;
 
 macro_rules! page {
     ($($name:literal),*) => {
@@ -53,6 +45,7 @@ const PAGE: &[(&str, &str)] = page![
     "pad.js",
     "painter.js",
     "player.js",
+    "saves.js",
     "speaker.js",
     "style.css",
     "toolbar.js",
@@ -62,8 +55,9 @@ const PAGE: &[(&str, &str)] = page![
 /// What a site is made from, besides a cook.
 #[derive(Debug)]
 pub struct Sources {
-    project: PathBuf,
-    player: Arc<[u8]>,
+    pub project: PathBuf,
+    pub player: Arc<[u8]>,
+    pub script: Option<Bundle>,
 }
 
 /// A game's folder, in memory.
@@ -76,15 +70,6 @@ pub struct Site {
 }
 
 impl Sources {
-    /// Reads the player that is given, or else the one that comes with vxcook.
-    pub fn new(project: &Path, player: Option<&Path>) -> anyhow::Result<Self> {
-        let player = player.map_or_else(|| PLAYER.find(), |path| Ok(path.to_owned()))?;
-        Ok(Self {
-            project: project.to_owned(),
-            player: read_player(&player).with_context(|| cannot("use", &player))?,
-        })
-    }
-
     /// The site of a cook. Without one it has nothing to play, but can show errors.
     pub fn site(&self, cooked: Option<&Report>) -> anyhow::Result<Site> {
         let name = Project::read(&self.project).unwrap_or_default().name;
@@ -101,10 +86,13 @@ impl Sources {
             files: page.collect(),
             manifest: json!({"generator": "vxcook", "title": title}),
         };
-        site.list("player", PLAYER.file, self.player.clone());
+        site.list("player", PLAYER, self.player.clone());
         if let Some(Report { pak, .. }) = cooked {
             let bytes = fs::read(pak).with_context(|| cannot("read", pak))?;
             site.list("pak", PAK, bytes.into());
+        }
+        if let Some(script) = &self.script {
+            site.list("script", Bundle::FILE_NAME, script.as_bytes().into());
         }
         if has_publishers_content(&self.project) {
             site.files.insert(NOTICE, NOTICE_TEXT.as_bytes().into());
@@ -141,7 +129,7 @@ impl Site {
             vxcook_output::replace_if_different(&path, bytes)
                 .with_context(|| cannot("write", &shown(&path)))?;
         }
-        for name in [NOTICE] {
+        for name in [NOTICE, Bundle::FILE_NAME] {
             if is_ours && !self.files.contains_key(name) {
                 _ = fs::remove_file(folder.join(name));
             }
@@ -155,38 +143,6 @@ impl Site {
         self.manifest[key] = json!({"file": name, "bytes": bytes.len(), "digest": digest[..16]});
         self.files.insert(name, bytes);
     }
-}
-
-fn read_player(path: &Path) -> anyhow::Result<Arc<[u8]>> {
-    ensure!(path.metadata()?.is_file(), "it is not a file");
-    let mut bytes = Vec::new();
-    (File::open(path)?.take(MAX_PLAYER_BYTES + 1)).read_to_end(&mut bytes)?;
-    ensure!(
-        bytes.starts_with(b"\0asm")
-            && bytes.len() as u64 <= MAX_PLAYER_BYTES
-            && (bytes.windows(PLAYER_MARK.len())).any(|it| it == PLAYER_MARK),
-        "it is not this vxcook's player; name the {} of the same release",
-        PLAYER.file
-    );
-    ensure!(
-        is_whole(&bytes),
-        "it is cut short; unpack or build it again"
-    );
-    Ok(bytes.into())
-}
-
-/// Whether a module's last section ends with the file. Each is an id, a LEB128 length and its bytes.
-fn is_whole(wasm: &[u8]) -> bool {
-    let after_section = |rest: &[u8]| {
-        let digits = rest.iter().take(5).position(|byte| byte & 0x80 == 0)? + 1;
-        let len = (rest[..digits].iter().rev()).fold(0, |len, it| len << 7 | u64::from(it & 0x7f));
-        usize::try_from(len + digits as u64).ok()
-    };
-    let mut rest = wasm.get(8..);
-    while let Some([_id, section @ ..]) = rest {
-        rest = after_section(section).and_then(|end| section.get(end..));
-    }
-    rest.is_some()
 }
 
 /// Text that stays text in an HTML element or a quoted attribute.
@@ -214,21 +170,5 @@ mod tests {
         names.retain(|name| !name.starts_with('.') && !name.ends_with('~'));
         names.sort();
         assert_eq!(names, PAGE.iter().map(|it| it.0).collect::<Vec<_>>());
-    }
-
-    #[test]
-    fn a_module_is_whole_only_where_a_section_ends() {
-        let module = [b"\0asm\x01\0\0\0\x01\x01.\x0a\x82\x01", &[0xff; 130][..]].concat();
-        let whole: Vec<_> = (0..=module.len())
-            .filter(|&len| is_whole(&module[..len]))
-            .collect();
-        assert_eq!(whole, [8, 11, module.len()]);
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..2000 {
-            let mut changed = module.clone();
-            (0..8).for_each(|_| changed[random.usize(8..20)] = random.u8(..));
-            let longer = [&changed[..], &[1]].concat();
-            assert!(!(is_whole(&changed) && is_whole(&longer)));
-        }
     }
 }
