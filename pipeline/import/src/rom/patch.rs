@@ -1,4 +1,4 @@
-//! IPS and BPS patches.
+//! IPS, BPS and UPS patches.
 
 use super::{MAX_BYTES, Rom};
 use crate::Subject;
@@ -6,18 +6,23 @@ use crate::error::{Error, Result};
 
 const IPS_MAGIC: &[u8] = b"PATCH";
 const BPS_MAGIC: &[u8] = b"BPS1";
+const UPS_MAGIC: &[u8] = b"UPS1";
 
 pub(super) fn is_patch(file: &[u8]) -> bool {
-    file.starts_with(IPS_MAGIC) || file.starts_with(BPS_MAGIC)
+    [IPS_MAGIC, BPS_MAGIC, UPS_MAGIC]
+        .iter()
+        .any(|magic| file.starts_with(magic))
 }
 
 pub(super) fn apply(rom: &Rom, patch: &[u8]) -> Result<Vec<u8>> {
     if let Some(records) = patch.strip_prefix(IPS_MAGIC) {
         ips(rom.bytes(), Stream(records)).ok_or_else(damaged)
     } else if patch.starts_with(BPS_MAGIC) {
-        bps(rom, patch)
+        checksummed(rom, patch, bps)
+    } else if patch.starts_with(UPS_MAGIC) {
+        checksummed(rom, patch, ups)
     } else {
-        Err(Error::new(Subject::Patch, "this is neither an IPS nor a BPS patch")
+        Err(Error::new(Subject::Patch, "this is not an IPS, BPS or UPS patch")
             .hint("unpack it if it is an archive, or apply it with another tool and name the result as the ROM"))
     }
 }
@@ -63,7 +68,12 @@ fn ips(base: &[u8], mut patch: Stream) -> Option<Vec<u8>> {
     }
 }
 
-fn bps(rom: &Rom, patch: &[u8]) -> Result<Vec<u8>> {
+/// BPS and UPS both end in the CRC-32 of their source, their result and themselves.
+fn checksummed(
+    rom: &Rom,
+    patch: &[u8],
+    apply: fn(&[u8], Stream) -> Option<Vec<u8>>,
+) -> Result<Vec<u8>> {
     let (body, footer) = patch[BPS_MAGIC.len()..]
         .split_last_chunk::<12>()
         .ok_or_else(damaged)?;
@@ -89,12 +99,30 @@ fn bps(rom: &Rom, patch: &[u8]) -> Result<Vec<u8>> {
         return Err(Error::new(Subject::Patch, message)
             .hint("use the game and release that the patch's notes name"));
     }
-    bps_actions(rom.bytes(), Stream(body))
+    apply(rom.bytes(), Stream(body))
         .filter(|target| crc32fast::hash(target) == target_crc)
         .ok_or_else(damaged)
 }
 
-fn bps_actions(source: &[u8], mut patch: Stream) -> Option<Vec<u8>> {
+/// Each record skips some bytes, and then has the bits to flip in those that follow, up to a zero.
+fn ups(source: &[u8], mut patch: Stream) -> Option<Vec<u8>> {
+    let _source_size = patch.number()?;
+    let size = patch.number().filter(|&size| size <= MAX_BYTES)?;
+    let mut target = source.to_vec();
+    target.resize(size, 0);
+    let mut at = 0usize;
+    while !patch.0.is_empty() {
+        at = at.checked_add(patch.number()?)?;
+        let length = patch.0.iter().position(|&flips| flips == 0)?;
+        // A patch that shortens the ROM goes on past its end, so that it can be undone.
+        let bytes = target.get_mut(at..).unwrap_or_default().iter_mut();
+        (bytes.zip(patch.take(length + 1)?)).for_each(|(byte, flips)| *byte ^= flips);
+        at = at.checked_add(length + 1)?;
+    }
+    Some(target)
+}
+
+fn bps(source: &[u8], mut patch: Stream) -> Option<Vec<u8>> {
     let _source_size = patch.number()?;
     let size = patch.number().filter(|&size| size <= MAX_BYTES)?;
     let notes = patch.number()?;
@@ -143,7 +171,7 @@ impl<'a> Stream<'a> {
         )
     }
 
-    /// BPS's variable-length number. Four bytes reach past any cartridge's size.
+    /// The variable-length number of BPS and UPS. Four bytes reach past any cartridge's size.
     fn number(&mut self) -> Option<usize> {
         let mut value = 0;
         for shift in [0, 7, 14, 21] {

@@ -14,7 +14,7 @@ use crate::{Files, files};
 pub struct CartridgePaths {
     /// The ROM.
     pub rom: PathBuf,
-    /// IPS or BPS patches, in order.
+    /// IPS, BPS or UPS patches, in order.
     pub patches: Vec<PathBuf>,
     /// The manifest, or a folder in which to pick it by the ROM's hash.
     pub manifest: PathBuf,
