@@ -18,6 +18,35 @@ pub(crate) struct Location {
     pub address: u16,
 }
 
+impl Location {
+    /// The place of a byte of the ROM's file.
+    pub fn of_offset(offset: usize) -> Self {
+        let window = if offset < BANK_BYTES { 0 } else { WINDOW };
+        Self {
+            bank: (offset / BANK_BYTES) as u8,
+            address: window + (offset % BANK_BYTES) as u16,
+        }
+    }
+
+    /// Where this is in the ROM's file.
+    pub fn offset(self) -> usize {
+        usize::from(self.canonical().bank) * BANK_BYTES + usize::from(self.address % WINDOW)
+    }
+
+    /// With bank 0 for an address that is the same whichever bank is switched in.
+    pub fn canonical(self) -> Self {
+        match self.address {
+            WINDOW..0x8000 => self,
+            _ => Self { bank: 0, ..self },
+        }
+    }
+
+    pub fn plus(self, bytes: u16) -> Self {
+        let address = self.address.wrapping_add(bytes);
+        Self { address, ..self }
+    }
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:02X}:{:04X}", self.bank, self.address)
@@ -58,6 +87,11 @@ impl<'a> Cursor<'a> {
     /// Another address, with the same bank switched in.
     pub fn jump(&self, address: u16) -> Result<Self> {
         Self::new(self.rom, Location { address, ..self.at })
+    }
+
+    /// An address in another bank.
+    pub fn switch(&self, bank: u8, address: u16) -> Result<Self> {
+        Self::new(self.rom, Location { bank, address })
     }
 
     pub fn skip(mut self, count: usize) -> Result<Self> {
@@ -110,6 +144,12 @@ impl<'a> Cursor<'a> {
         self.jump(address)
     }
 
+    /// Reads an address and its bank, and follows them.
+    pub fn far_pointer(&mut self) -> Result<Self> {
+        let (address, bank) = (self.word()?, self.byte()?);
+        self.switch(bank, address)
+    }
+
     /// Follows one entry of a table of pointers.
     pub fn entry(self, index: usize) -> Result<Self> {
         self.skip(index * 2)?.pointer()
@@ -137,6 +177,20 @@ impl<'a> Cursor<'a> {
     pub fn until(&mut self, end: u8) -> Result<&'a [u8]> {
         Ok(self.rows_until::<1>(end)?.as_flattened())
     }
+}
+
+/// The first place with these bytes, where `None` is any byte. Fewer than three tell nothing.
+pub(crate) fn find(rom: &[u8], pattern: &[Option<u8>]) -> Option<Location> {
+    let known = || {
+        (0..)
+            .zip(pattern)
+            .filter_map(|(at, byte)| Some((at, (*byte)?)))
+    };
+    let (lead, byte): (usize, u8) = known().nth(2)?;
+    let mut starts = memchr::memchr_iter(byte, rom).filter_map(|at| at.checked_sub(lead));
+    let start =
+        starts.find(|start| known().all(|(at, byte)| rom.get(start + at) == Some(&byte)))?;
+    Some(Location::of_offset(start))
 }
 
 /// Binary-coded decimal, most significant digits first.

@@ -23,7 +23,7 @@ pub struct Error {
 pub enum Subject {
     /// The ROM, or the archive around it.
     Rom,
-    /// An IPS or BPS patch.
+    /// An IPS, BPS or UPS patch.
     Patch,
     /// The manifest.
     Manifest,

@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use crate::cursor::Location;
 use crate::error::{Error, Result, ensure};
+use crate::origin::Origin;
 use crate::rom::UNKNOWN_ROM_HINT;
 use crate::{Name, Rom};
 
@@ -21,7 +22,7 @@ const MAX_ENTRIES: usize = 256;
 pub(crate) type Members = BTreeMap<Name, Box<RawValue>>;
 
 /// A ROM manifest in gen1recomp's format.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Manifest<'a> {
     pub(crate) rom_sha1: Name,
@@ -54,12 +55,17 @@ pub struct Manifest<'a> {
     pub(crate) text: Texts,
     pub(crate) field: Members,
     pub(crate) audio: Members,
+    #[serde(skip)]
+    pub(crate) origin: Origin,
+    /// The parts of a hack that could not be fitted, and why.
+    #[serde(skip)]
+    pub(crate) unfit: BTreeMap<&'static str, Error>,
     /// Nothing is borrowed, but programs name the type with its lifetime.
     #[serde(skip)]
     source: PhantomData<&'a [u8]>,
 }
 
-#[derive(Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Constants {
     pub map_order: Vec<Name>,
@@ -80,7 +86,7 @@ pub(crate) struct MapSize {
     pub width: u8,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct TilesetEntry {
     pub name: Option<Name>,
@@ -89,9 +95,14 @@ pub(crate) struct TilesetEntry {
     pub image_base: Name,
     pub image_width: u16,
     pub image_height: u16,
+    /// A hack's art need not end where its blocks begin.
+    #[serde(skip)]
+    pub art_bytes: Option<usize>,
+    #[serde(skip)]
+    pub collision_bank: Option<u8>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct MapEntry {
     pub label: Name,
@@ -111,7 +122,7 @@ pub(crate) struct ObjectEntry {
     pub pokemon: Option<Name>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Sprites {
     pub order: Vec<SpriteEntry>,
@@ -119,7 +130,7 @@ pub(crate) struct Sprites {
     pub surf_pikachu: Option<SpriteEntry>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct SpriteEntry {
     pub id: Option<Name>,
@@ -128,7 +139,7 @@ pub(crate) struct SpriteEntry {
     pub image_height: u16,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct SpeciesPictures {
     pub front: Option<Name>,
@@ -137,7 +148,7 @@ pub(crate) struct SpeciesPictures {
     pub back_label: Option<Name>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum TrainerPicture {
     Drawn {
@@ -145,6 +156,12 @@ pub(crate) enum TrainerPicture {
     },
     /// Manifests write `false` or `null`.
     Missing(serde::de::IgnoredAny),
+}
+
+impl Default for TrainerPicture {
+    fn default() -> Self {
+        Self::Missing(serde::de::IgnoredAny)
+    }
 }
 
 impl TrainerPicture {
@@ -163,7 +180,7 @@ pub(crate) struct LeveledSpecies {
     pub species: Name,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Texts {
     pub labels: Vec<Name>,
@@ -186,6 +203,11 @@ impl<'a> Manifest<'a> {
         let manifest: Self = serde_json::from_str(&text).map_err(unreadable)?;
         manifest.check()?;
         Ok(manifest)
+    }
+
+    /// Whether it is for this very ROM.
+    pub(crate) fn describes(&self, rom: &Rom) -> bool {
+        self.rom_sha1.eq_ignore_ascii_case(rom.sha1())
     }
 
     fn check(&self) -> Result<()> {
@@ -257,8 +279,9 @@ pub(crate) fn member<'a, T: Deserialize<'a>>(members: &'a Members, key: &str) ->
 
 /// Picks a ROM's manifest among the JSON files of a folder.
 ///
-/// A manifest written for this very ROM wins. Failing that, a hack gets the manifest of the game
-/// named in its header, which [`crate::import`] refuses unless it is re-based.
+/// A manifest written for this very ROM wins, and then one for what it was before its patches.
+/// Failing that, a hack gets the manifest of the game named in its header, or else Red's, which
+/// [`crate::import`] refuses unless it is fitted.
 pub fn find_manifest<'p, B: AsRef<[u8]>>(
     rom: &Rom,
     candidates: &'p [PathBuf],
@@ -270,31 +293,33 @@ pub fn find_manifest<'p, B: AsRef<[u8]>>(
                 .is_some_and(|name| name.eq_ignore_ascii_case(game.manifest_name()))
         })
     };
-    let found = rom
-        .game()
-        .and_then(named)
-        .or_else(|| {
-            candidates
-                .iter()
+    let written_for = |rom: &Rom| {
+        rom.game().and_then(named).or_else(|| {
+            (candidates.iter())
                 .find(|path| read(path).is_some_and(|bytes| describes(bytes.as_ref(), rom)))
         })
-        .or_else(|| {
-            rom.titled_game()
-                .filter(|_| rom.game().is_none())
-                .and_then(named)
-        });
-    found.map(PathBuf::as_path).ok_or_else(|| match rom.game() {
-        Some(game) => Error::manifest(format!(
-            "the ROM is {game}, but its manifest, {}, is not in this folder",
-            game.manifest_name()
-        ))
-        .hint("copy that file here from gen1recomp's tools folder, or name a gen1recomp checkout"),
-        None => Error::rom(format!(
-            "there is no manifest for this ROM: {}",
-            rom.description()
-        ))
-        .hint(UNKNOWN_ROM_HINT),
-    })
+    };
+    let stock = rom.earlier().last().unwrap_or(rom);
+    let found = ([rom].into_iter().chain(rom.earlier()).find_map(written_for)).or_else(|| {
+        let guess = stock.titled_game().unwrap_or(crate::Game::Red);
+        named(guess).filter(|_| stock.game().is_none())
+    });
+    found
+        .map(PathBuf::as_path)
+        .ok_or_else(|| match stock.game() {
+            Some(game) => Error::manifest(format!(
+                "the ROM is {game}, but its manifest, {}, is not in this folder",
+                game.manifest_name()
+            ))
+            .hint(
+                "copy that file here from gen1recomp's tools folder, or name a gen1recomp checkout",
+            ),
+            None => Error::rom(format!(
+                "there is no manifest for this ROM: {}",
+                rom.description()
+            ))
+            .hint(UNKNOWN_ROM_HINT),
+        })
 }
 
 fn describes(manifest: &[u8], rom: &Rom) -> bool {

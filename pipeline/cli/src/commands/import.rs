@@ -19,7 +19,7 @@ pub struct Args {
     /// The manifest, or a folder or gen1recomp checkout to pick it from [default: the project's, else VOXELMON_G1R; with --rom, the other way round]
     #[arg(long, value_name = "PATH")]
     manifest: Option<PathBuf>,
-    /// An IPS or BPS patch to apply first; may be repeated
+    /// An IPS, BPS or UPS patch to apply first; may be repeated
     #[arg(long = "patch", value_name = "FILE")]
     patches: Vec<PathBuf>,
     /// The .sym file of a rebuilt ROM, to fit the stock manifest to it
@@ -32,7 +32,8 @@ pub struct Args {
 
 /// Runs the command.
 pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
-    let import = decode(&paths(context, &args)?).map_err(|error| shown(&[error]))?;
+    let (import, warnings) = decode(&paths(context, &args)?).map_err(|error| shown(&[error]))?;
+    report::report(&warnings)?;
     let out = match args.out {
         Some(out) => out,
         None => context.output_or_here("dist/voxelmon/gen")?,
@@ -93,7 +94,7 @@ fn paths(context: &Context, args: &Args) -> anyhow::Result<CartridgePaths> {
     Ok(paths)
 }
 
-fn decode(paths: &CartridgePaths) -> Result<Import, Diagnostic> {
+fn decode(paths: &CartridgePaths) -> Result<(Import, Vec<Diagnostic>), Diagnostic> {
     let rom = Loaded::read(&paths.rom, "ROM")?;
     let patches = paths
         .patches
@@ -108,7 +109,7 @@ fn decode(paths: &CartridgePaths) -> Result<Import, Diagnostic> {
         .as_deref()
         .map(|path| Loaded::read(path, ".sym file"))
         .transpose()?;
-    cartridge::import(&Inputs {
+    cartridge::import_with_warnings(&Inputs {
         rom: rom.input(),
         patches: &patches,
         manifest: manifest.input(),

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use vxcook_import::test_cartridge::TestCartridge;
 
-use crate::project::{Project, assert_says};
+use crate::project::{Project, assert_says, stderr};
 use crate::watching::Watcher;
 
 const BARE: &str =
@@ -41,7 +41,7 @@ fn import_and_cook_agree_on_a_projects_cartridge() {
 }
 
 #[test]
-fn a_hack_needs_its_own_manifest_or_its_symbols() {
+fn a_hack_cooks_alike_from_its_patch_its_manifest_and_its_symbols() {
     let project = bare();
     let stock = project.cook(&[]).digest();
     let mut hack = TestCartridge::build();
@@ -56,14 +56,12 @@ fn a_hack_needs_its_own_manifest_or_its_symbols() {
         [b"PATCH\0", &at.to_be_bytes()[..], b"\0\x01\x04EOF"].concat(),
     );
     project.append("vxcook.toml", "patches = ['hack.ips']\n");
-    assert_says(
-        &project.refusal(&["cook"]),
-        &["no manifest for this ROM", "PIER TOWN"],
-    );
+    let patched = project.cook(&[]).digest();
 
     project.write("hack.json", &hack.manifest);
     let hacked = project.cook(&[]).digest();
     assert_ne!(hacked, stock);
+    assert_eq!(hacked, patched);
     assert_eq!(gamedata(&project)["maps"]["NET_SHED"]["blocks"][0], 4);
 
     project.write("hack.gb", &hack.rom);
@@ -79,6 +77,17 @@ fn a_hack_needs_its_own_manifest_or_its_symbols() {
     );
     project.append("vxcook.toml", "symbols = 'hack.sym'\n");
     assert_eq!(project.cook(&[]).digest(), hacked);
+
+    project.write("hack.sym", hack.symbols.replace(" ItemPrices", " Prices"));
+    for command in ["cook", "import"] {
+        let output = project.run(&[command]);
+        assert!(output.status.success());
+        assert_says(
+            &stderr(&output),
+            &["warning", "hack.sym", "no symbol `ItemPrices`"],
+        );
+    }
+    assert_eq!(gamedata(&project)["items"], json!({}));
 }
 
 #[test]

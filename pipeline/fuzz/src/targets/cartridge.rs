@@ -44,12 +44,51 @@ pub fn manifest_seeds() -> Vec<Vec<u8>> {
     ]
 }
 
+/// The ROM that the manifest is for would not have its symbols read.
 pub fn symbols(input: &[u8]) -> bool {
-    imports(&CLEAN.rom, CLEAN.manifest.as_bytes(), Some(input))
+    imports(&with_data(&[]), CLEAN.manifest.as_bytes(), Some(input))
 }
 
 pub fn symbols_seeds() -> Vec<Vec<u8>> {
     vec![CLEAN.symbols.clone().into()]
+}
+
+/// The data of a hack that comes with the test cartridge's symbols.
+pub fn built_hack(input: &[u8]) -> bool {
+    imports(
+        &with_data(input),
+        CLEAN.manifest.as_bytes(),
+        Some(CLEAN.symbols.as_bytes()),
+    )
+}
+
+/// The data of a hack that comes as a patch alone.
+pub fn patched_hack(input: &[u8]) -> bool {
+    let data = &with_data(input)[DATA.start..];
+    let [_, start @ ..] = (DATA.start as u32).to_be_bytes();
+    let patch = [
+        b"PATCH",
+        &start[..],
+        &(data.len() as u16).to_be_bytes(),
+        data,
+        b"EOF",
+    ]
+    .concat();
+    let inputs = Inputs {
+        rom: file(&CLEAN.rom),
+        patches: &[file(&patch)],
+        manifest: file(CLEAN.manifest.as_bytes()),
+        symbols: None,
+    };
+    cartridge::read(&inputs).is_ok()
+}
+
+/// The test cartridge with other data, and never with its SHA-1.
+fn with_data(data: &[u8]) -> Vec<u8> {
+    let mut rom = CLEAN.rom.clone();
+    (rom[DATA.start..].iter_mut().zip(data)).for_each(|(old, new)| *old = *new);
+    rom[0xffff] = 1;
+    rom
 }
 
 pub fn rom_file(input: &[u8]) -> bool {
@@ -58,27 +97,28 @@ pub fn rom_file(input: &[u8]) -> bool {
     Rom::open(input).is_ok_and(|rom| vxcook_import::import(&rom, &manifest).is_err())
 }
 
-/// A BPS patch is given without its checksums, and gets those of one that changes nothing.
+/// A BPS or UPS patch is given without its checksums, and gets those of one that changes nothing.
 pub fn patch(input: &[u8]) -> bool {
     static ROM: LazyLock<Rom> = LazyLock::new(|| Rom::open(&CLEAN.rom).expect("it is valid"));
     let mut patch = input.to_vec();
-    if patch.starts_with(b"BPS1") {
+    if patch.starts_with(b"BPS1") || patch.starts_with(b"UPS1") {
         patch.extend(crc32fast::hash(&CLEAN.rom).to_le_bytes().repeat(2));
         patch.extend(crc32fast::hash(&patch).to_le_bytes());
     }
     ROM.patched(&patch).is_ok()
 }
 
+fn file(bytes: &[u8]) -> Input<'_> {
+    let path = Path::new("file");
+    Input { path, bytes }
+}
+
 fn imports(rom: &[u8], manifest: &[u8], symbols: Option<&[u8]>) -> bool {
-    let input = |bytes| Input {
-        path: Path::new("file"),
-        bytes,
-    };
     let inputs = Inputs {
-        rom: input(rom),
+        rom: file(rom),
         patches: &[],
-        manifest: input(manifest),
-        symbols: symbols.map(input),
+        manifest: file(manifest),
+        symbols: symbols.map(file),
     };
     cartridge::read(&inputs).is_ok()
 }

@@ -25,12 +25,18 @@ pub struct Target {
 /// Every target.
 pub static ALL: &[Target] = &[
     Target::new("assembly", project::assembly, project::assembly_seeds),
+    Target::new("built_hack", cartridge::built_hack, cartridge::rom_seeds),
     Target::new("compact", compact::run, compact::seeds),
     Target::new("gamedata", runtime::gamedata, runtime::gamedata_seeds),
     Target::new("lua", project::lua, project::lua_seeds),
     Target::new("manifest", cartridge::manifest, cartridge::manifest_seeds),
     Target::new("pak", runtime::pak, Vec::new),
     Target::new("patch", cartridge::patch, Vec::new),
+    Target::new(
+        "patched_hack",
+        cartridge::patched_hack,
+        cartridge::rom_seeds,
+    ),
     Target::new("project", project::demo, project::settings_seeds),
     Target::new("rom", cartridge::rom, cartridge::rom_seeds),
     Target::new("rom_file", cartridge::rom_file, Vec::new),

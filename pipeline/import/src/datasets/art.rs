@@ -71,32 +71,30 @@ pub struct Sprite {
     pub index: Option<u8>,
 }
 
-pub(super) fn decode_font(reader: &Reader, images: &mut Images) -> Result<Font> {
-    let font = Font {
+const FONT: &str = "fonts/font";
+const FONT_EXTRA: &str = "fonts/font_extra";
+
+pub(super) fn font(reader: &Reader) -> Font {
+    Font {
         source: "ROM:FontGraphics, TextBoxGraphics, PokedexTileGraphics",
-        image: ImagePath("fonts/font".into()),
-        image_extra: ImagePath("fonts/font_extra".into()),
+        image: ImagePath(FONT.into()),
+        image_extra: ImagePath(FONT_EXTRA.into()),
         main_base: 0x80,
         extra_base: 0x60,
         glyphs_per_row: 16,
         charmap: reader.manifest.font_charmap.clone(),
-    };
+    }
+}
+
+fn text_box(reader: &Reader) -> Result<Image> {
     // The marks for feet and inches replace the first two of the text box's tiles.
     let marks = reader.symbol("PokedexTileGraphics")?.take(2 * TILE_BYTES)?;
     let text_box = reader
         .symbol("TextBoxGraphics")?
         .skip(marks.len())?
         .take(30 * TILE_BYTES)?;
-    let extra = Image::from_tiles(&[marks, text_box].concat(), 128, 16)?;
-    images.push((
-        font.image.0.clone(),
-        Image::read_1bpp(reader.symbol("FontGraphics")?, 128, 64)?,
-    ));
-    images.push((
-        font.image_extra.0.clone(),
-        extra.recolored(|shade| if shade >= 2 { 3 } else { Image::CLEAR }),
-    ));
-    Ok(font)
+    let sheet = Image::from_tiles(&[marks, text_box].concat(), 128, 16)?;
+    Ok(sheet.recolored(|shade| if shade >= 2 { 3 } else { Image::CLEAR }))
 }
 
 pub(super) fn decode_sprites(reader: &Reader, images: &mut Images) -> Result<Table<Sprite>> {
@@ -110,102 +108,111 @@ pub(super) fn decode_sprites(reader: &Reader, images: &mut Images) -> Result<Tab
             .eq(order.iter().map(Some)),
         "`sprites.order` and `constants.spriteOrder` list different sprites"
     );
-    let mut sprites = Vec::new();
-    let mut add = |id: Name, index, source, entry: &SpriteEntry, sheet: Result<Image>| {
+    let sprite = |id: Name, index, source, entry: &SpriteEntry, sheet: Result<Image>| {
         let sheet = sheet.map_err(|error| error.within(&id))?.transparent();
         ensure!(
             sheet.height.is_multiple_of(FRAME_SIDE),
             "{id}: the sheet is not made of whole frames"
         );
         let frames = sheet.height / FRAME_SIDE;
-        let image = ImagePath(format!("sprites/{}", entry.image_base));
-        images.push((image.0.clone(), sheet));
-        sprites.push((
-            id.clone(),
-            Sprite {
-                id,
-                source,
-                image,
-                frames,
-                walker: frames >= WALKER_FRAMES,
-                index,
-            },
-        ));
-        Ok(())
-    };
-
-    let rows = reader
-        .symbol("SpriteSheetPointerTable")?
-        .rows(order.len())?;
-    for (index, (entry, &[low, high, standing_bytes, bank])) in
-        entries.order.iter().zip(rows).enumerate()
-    {
-        // The table has the size of the standing frames; only the manifest knows if walking ones follow.
-        let halves = if entry.image_height >= WALKER_FRAMES * FRAME_SIDE {
-            2
-        } else {
-            1
+        let sprite = Sprite {
+            id,
+            source,
+            image: ImagePath(format!("sprites/{}", entry.image_base)),
+            frames,
+            walker: frames >= WALKER_FRAMES,
+            index,
         };
+        Ok((sprite, sheet))
+    };
+    let rows = match order.len() {
+        0 => &[],
+        count => reader.symbol("SpriteSheetPointerTable")?.rows(count)?,
+    };
+    let listed = entries.order.iter().zip(rows).enumerate();
+    let listed = listed.map(|(index, (entry, &[low, high, standing_bytes, bank]))| {
+        // The table has the size of the standing frames; only the manifest knows if walking ones follow.
+        let halves = 1 + u16::from(entry.image_height >= WALKER_FRAMES * FRAME_SIDE);
         let height = u16::from(standing_bytes) * halves / (FRAME_SIDE / 4);
         let sheet = reader
             .at(bank, u16::from_le_bytes([low, high]))
             .and_then(|at| Image::read(at, FRAME_SIDE, height));
-        add(
+        let source = format!("ROM:SpriteSheetPointerTable[{index}]");
+        sprite(
             order[index].clone(),
             Some(index as u8),
-            format!("ROM:SpriteSheetPointerTable[{index}]"),
+            source,
             entry,
             sheet,
-        )?;
-    }
+        )
+    });
+    let mut sprites = reader.records("sprites", listed)?;
     for (id, entry) in [
         ("SPRITE_RED_BIKE", &entries.bike),
         ("SPRITE_SURFING_PIKACHU", &entries.surf_pikachu),
     ] {
-        if let Some(entry) = entry {
-            let sheet = Image::read(reader.symbol(&entry.label)?, FRAME_SIDE, entry.image_height);
-            add(
-                id.into(),
-                None,
-                format!("ROM:{}", entry.label),
-                entry,
-                sheet,
-            )?;
+        if let Some(entry) = entry.as_ref().filter(|_| !order.contains(&id.into())) {
+            sprites.extend(reader.part(&format!("sprite {id}"), |reader| {
+                let sheet =
+                    Image::read(reader.symbol(&entry.label)?, FRAME_SIDE, entry.image_height);
+                sprite(
+                    id.into(),
+                    None,
+                    format!("ROM:{}", entry.label),
+                    entry,
+                    sheet,
+                )
+            })?);
         }
     }
-    Ok(Table(sprites))
+    let sprites = sprites.into_iter().map(|(sprite, sheet)| {
+        images.push((sprite.image.0.clone(), sheet));
+        (sprite.id.clone(), sprite)
+    });
+    Ok(sprites.collect())
 }
 
-/// Emotes, field effects and the tiles of the battle screen.
-pub(super) fn decode_field(reader: &Reader, images: &mut Images) -> Result<()> {
-    images.push(("emotes".into(), emotes(reader)?));
-    images.push((
-        "fx/shadow".into(),
-        Image::read_1bpp(reader.symbol("LedgeHoppingShadow")?, 8, 8)?,
-    ));
-    let bars = Image::read(reader.symbol("HpBarAndStatusGraphics")?, 120, 16)?;
-    images.push(("battle/font_battle_extra".into(), bars.transparent()));
-    for page in 1..=3 {
-        let lines = Image::read_1bpp(reader.symbol(&format!("BattleHudTiles{page}"))?, 24, 8)?;
-        images.push((format!("battle/battle_hud_{page}"), lines));
+/// The font, emotes, field effects, moving tiles and the tiles of the battle screen.
+pub(super) fn decode_small_art(reader: &Reader) -> Result<Images> {
+    let mut images = Vec::new();
+    let mut add = |key: &str, decode: &dyn Fn(&Reader) -> Result<Image>| -> Result<()> {
+        let image = reader.part(&format!("picture `{key}`"), decode)?;
+        images.extend(image.map(|image| (key.into(), image)));
+        Ok(())
+    };
+    add(FONT, &|reader| {
+        Image::read_1bpp(reader.symbol("FontGraphics")?, 128, 64)
+    })?;
+    add(FONT_EXTRA, &text_box)?;
+    add("emotes", &emotes)?;
+    add("fx/shadow", &|reader| {
+        Image::read_1bpp(reader.symbol("LedgeHoppingShadow")?, 8, 8)
+    })?;
+    add("tilesets/spinners", &|reader| {
+        Image::read(reader.symbol("SpinnerArrowAnimTiles")?, 32, 8)
+    })?;
+    add("battle/font_battle_extra", &|reader| {
+        Ok(Image::read(reader.symbol("HpBarAndStatusGraphics")?, 120, 16)?.transparent())
+    })?;
+    for number in 1..=3 {
+        add(&format!("battle/battle_hud_{number}"), &|reader| {
+            Image::read_1bpp(reader.symbol(&format!("BattleHudTiles{number}"))?, 24, 8)
+        })?;
+        add(&format!("tilesets/flower{number}"), &|reader| {
+            Image::read(reader.symbol(&format!("FlowerTile{number}"))?, 8, 8)
+        })?;
     }
-    if let Some(index) = reader
-        .manifest
-        .constants
-        .tileset_order
-        .iter()
-        .position(|id| &**id == "OVERWORLD")
-    {
-        const BUSH_ROWS: [usize; 2] = [0x2d, 0x3d];
-        let sheet = tilesets::TilesetHeader::read(reader, index)?.art;
-        let [top, bottom] =
-            BUSH_ROWS.map(|tile| sheet.skip(tile * TILE_BYTES)?.take(2 * TILE_BYTES));
-        images.push((
-            "fx/cut_tree".into(),
-            Image::from_tiles(&[top?, bottom?].concat(), 16, 16)?.transparent(),
-        ));
+    let tilesets = &reader.manifest.constants.tileset_order;
+    if let Some(index) = tilesets.iter().position(|id| &**id == "OVERWORLD") {
+        add("fx/cut_tree", &|reader| {
+            const BUSH_ROWS: [usize; 2] = [0x2d, 0x3d];
+            let sheet = tilesets::TilesetHeader::read(reader, index)?.art;
+            let [top, bottom] =
+                BUSH_ROWS.map(|tile| sheet.skip(tile * TILE_BYTES)?.take(2 * TILE_BYTES));
+            Ok(Image::from_tiles(&[top?, bottom?].concat(), 16, 16)?.transparent())
+        })?;
     }
-    Ok(())
+    Ok(images)
 }
 
 fn emotes(reader: &Reader) -> Result<Image> {

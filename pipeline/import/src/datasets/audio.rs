@@ -12,7 +12,7 @@ use crate::manifest::member;
 use crate::{Table, json};
 
 /// Red's and Blue's, which their manifests leave unsaid.
-const DEFAULT_BANKS: [u8; 3] = [2, 8, 31];
+pub(crate) const DEFAULT_BANKS: [u8; 3] = [2, 8, 31];
 const MAX_BANKS: usize = 16;
 
 #[derive(Serialize)]
@@ -24,10 +24,17 @@ struct Cry {
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
-struct SoundHeader {
-    address: u16,
-    bank: u8,
-    engine: u8,
+pub(crate) struct SoundHeader {
+    pub address: u16,
+    pub bank: u8,
+    pub engine: u8,
+}
+
+impl SoundHeader {
+    pub fn location(&self) -> Location {
+        let Self { bank, address, .. } = *self;
+        Location { bank, address }
+    }
 }
 
 /// `audio.json` and `programs.bin`.
@@ -46,12 +53,16 @@ pub(super) fn decode(reader: &Reader) -> Result<(String, Vec<u8>)> {
         .map(|&bank| reader.at(bank, WINDOW)?.take(BANK_BYTES))
         .collect::<Result<Vec<_>>>()?;
 
-    let table: Location = member(&audio, "cryData")?.ok_or_else(|| missing("cryData"))?;
-    let headers: BTreeMap<u8, SoundHeader> = member(&audio, "cryHeaders")?.unwrap_or_default();
     let species = &reader.manifest.constants.species_order;
+    let rows = match member::<Location>(&audio, "cryData")? {
+        Some(table) => reader.at(table.bank, table.address)?.rows(species.len())?,
+        None if reader.is_hack() => &[],
+        None => return Err(missing("cryData")),
+    };
+    let headers: BTreeMap<u8, SoundHeader> = member(&audio, "cryHeaders")?.unwrap_or_default();
     let cries: Table<Cry> = species
         .iter()
-        .zip(reader.at(table.bank, table.address)?.rows(species.len())?)
+        .zip(rows)
         .filter(|(id, _)| !GAPS.iter().any(|prefix| id.starts_with(prefix)))
         .map(|(id, &[cry, pitch, length])| {
             (

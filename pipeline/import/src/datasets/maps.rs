@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::Reader;
-use super::reader::listed;
-use crate::cursor::Cursor;
+use super::reader::{listed, or_unnamed};
+use crate::cursor::{Cursor, WINDOW};
 use crate::error::{Error, Result, ensure};
 use crate::manifest::{MapEntry, ObjectEntry};
 use crate::{Name, Table};
@@ -98,14 +98,14 @@ pub struct Object {
 
 /// A map's header and events as the ROM stores them, before anything is named.
 pub(crate) struct StoredMap<'a> {
-    tileset: u8,
+    pub tileset: u8,
     pub width: u8,
     pub height: u8,
     pub blocks: Cursor<'a>,
     pub texts: u16,
     pub events: Cursor<'a>,
     connections: Vec<(&'static str, [u8; 11])>,
-    border_block: u8,
+    pub border_block: u8,
     warps: &'a [[u8; 4]],
     /// Row, column and text number.
     pub signs: &'a [[u8; 3]],
@@ -132,11 +132,8 @@ impl<'a> StoredMap<'a> {
         let blocks = header.pointer()?;
         let texts = header.word()?;
         let _script = header.word()?;
+        // Hacks keep flags of their own in the upper four bits.
         let sides = header.byte()?;
-        ensure!(
-            sides < 16,
-            "the header has unknown connection flags ${sides:02X}"
-        );
         let connections = [("north", 8), ("south", 4), ("west", 2), ("east", 1)]
             .into_iter()
             .filter(|(_, bit)| sides & bit != 0)
@@ -162,18 +159,67 @@ impl<'a> StoredMap<'a> {
             objects,
         })
     }
+
+    /// Whether these bytes are a map, rather than whatever a stray pointer leads to.
+    pub fn is_plausible(&self) -> bool {
+        /// Twice what the stock game has room for.
+        const MAX_EVENTS: usize = 64;
+        const MAX_BLOCKS: usize = 2600;
+
+        let pointers = [
+            self.blocks.location().address,
+            self.texts,
+            self.events.location().address,
+        ];
+        let counts = [self.warps.len(), self.signs.len(), self.objects.len()];
+        (1..=MAX_BLOCKS).contains(&(usize::from(self.width) * usize::from(self.height)))
+            && self.tileset < 64
+            && pointers
+                .iter()
+                .all(|address| (WINDOW..2 * WINDOW).contains(address))
+            && counts.iter().all(|&count| count <= MAX_EVENTS)
+            && self.objects.iter().all(|object| object.row[3] >= 0xf0)
+    }
+
+    /// The numbers of the maps that its warps and connections lead to.
+    pub fn destinations(&self) -> impl Iterator<Item = u8> {
+        let neighbours = self.connections.iter().map(|(_, row)| row[0]);
+        self.warps.iter().map(|warp| warp[3]).chain(neighbours)
+    }
+
+    /// The row and column of each warp and object, as they are stored.
+    pub fn event_cells(&self) -> Vec<[u8; 2]> {
+        let objects = self
+            .objects
+            .iter()
+            .map(|object| [object.row[1], object.row[2]]);
+        self.warps
+            .iter()
+            .map(|warp| [warp[0], warp[1]])
+            .chain(objects)
+            .collect()
+    }
 }
 
 impl StoredObject {
     const ITEM: u8 = 0x80;
     const OPPONENT: u8 = 0x40;
 
+    /// Its sprite's number, from 1.
+    pub fn sprite(&self) -> u8 {
+        self.row[0]
+    }
+
+    pub fn walks(&self) -> bool {
+        self.row[3] == 0xfe
+    }
+
     fn read(at: &mut Cursor) -> Result<Self> {
         let (row, text) = (at.array()?, at.byte()?);
-        let role = if text & Self::ITEM != 0 {
-            Role::Item(at.byte()?)
-        } else if text & Self::OPPONENT != 0 {
+        let role = if text & Self::OPPONENT != 0 {
             Role::Opponent(at.array()?)
+        } else if text & Self::ITEM != 0 {
+            Role::Item(at.byte()?)
         } else {
             Role::Plain
         };
@@ -235,14 +281,12 @@ fn map(reader: &Reader, id: &Name, entry: &MapEntry) -> Result<MapRecord> {
     let connections = stored
         .connections
         .iter()
-        .map(|&(side, row)| Ok((side.into(), connection(reader, side, row)?)));
-    let warps = stored.warps.iter().map(|&[y, x, warp, map]| {
-        Ok(Warp {
-            x,
-            y,
-            dest_map: map_name(reader, map)?,
-            dest_warp: u32::from(warp) + 1,
-        })
+        .map(|&(side, row)| (side.into(), connection(reader, side, row)));
+    let warps = stored.warps.iter().map(|&[y, x, warp, map]| Warp {
+        x,
+        y,
+        dest_map: map_name(reader, map),
+        dest_warp: u32::from(warp) + 1,
     });
     let signs = stored
         .signs
@@ -270,22 +314,23 @@ fn map(reader: &Reader, id: &Name, entry: &MapEntry) -> Result<MapRecord> {
         height,
         blocks,
         border_block,
-        connections: connections.collect::<Result<_>>()?,
-        warps: warps.collect::<Result<_>>()?,
+        connections: connections.collect(),
+        warps: warps.collect(),
         signs: signs.collect(),
         objects: objects.collect::<Result<_>>()?,
     })
 }
 
-fn map_name(reader: &Reader, index: u8) -> Result<Name> {
+fn map_name(reader: &Reader, index: u8) -> Name {
+    let known = reader.manifest.constants.map_order.get(usize::from(index));
     match index {
-        0xff => Ok("LAST_MAP".into()),
-        _ => listed(&reader.manifest.constants.map_order, index, "mapOrder"),
+        0xff => "LAST_MAP".into(),
+        _ => or_unnamed(known, index, "UNUSED_MAP"),
     }
 }
 
 /// The ROM has how far the player's cell shifts on crossing, which is the offset negated.
-fn connection(reader: &Reader, side: &str, row: [u8; 11]) -> Result<Connection> {
+fn connection(reader: &Reader, side: &str, row: [u8; 11]) -> Connection {
     let [map, .., y_shift, x_shift, _, _] = row;
     let cells = i32::from(
         if matches!(side, "north" | "south") {
@@ -295,14 +340,10 @@ fn connection(reader: &Reader, side: &str, row: [u8; 11]) -> Result<Connection> 
         }
         .cast_signed(),
     );
-    ensure!(
-        cells % 2 == 0,
-        "the {side} connection is off by half a block"
-    );
-    Ok(Connection {
-        map: map_name(reader, map)?,
+    Connection {
+        map: map_name(reader, map),
         offset: -cells / 2,
-    })
+    }
 }
 
 fn object(
@@ -314,7 +355,8 @@ fn object(
     /// Objects count cells from outside the border.
     const BORDER_CELLS: i32 = 4;
 
-    let [sprite, y, x, movement, range] = stored.row;
+    let [sprite, y, x, _, range] = stored.row;
+    let sprites = &reader.manifest.constants.sprite_order;
     let number = match (
         stored.role,
         &entry.item,
@@ -334,34 +376,29 @@ fn object(
         index,
         x: i32::from(x) - BORDER_CELLS,
         y: i32::from(y) - BORDER_CELLS,
-        sprite: listed(
-            &reader.manifest.constants.sprite_order,
-            sprite.wrapping_sub(1),
-            "spriteOrder",
-        )?,
-        movement: match movement {
-            0xfe => "WALK",
-            0xff => "STAY",
-            _ => {
-                return Err(Error::manifest(format!(
-                    "${movement:02X} is not a movement"
-                )));
-            }
+        sprite: match usize::from(sprite).checked_sub(1) {
+            Some(at) if !sprites.is_empty() => or_unnamed(sprites.get(at), sprite, "SPRITE"),
+            _ => Name::default(),
         },
-        range: range_name(range)?,
+        movement: if stored.walks() { "WALK" } else { "STAY" },
+        range: range_name(range),
         text: entry.text.clone(),
         item: entry.item.clone(),
         trainer_class: entry.trainer_class.clone(),
         trainer_party: number.filter(|_| entry.trainer_class.is_some()),
         pokemon: entry.pokemon.clone(),
-        level: number.filter(|_| entry.pokemon.is_some()),
+        // Some hacks mark a species in the top bit.
+        level: number
+            .filter(|_| entry.pokemon.is_some())
+            .map(|level| level & 0x7f),
         name: entry.name.clone(),
         hidden: entry.hidden,
     })
 }
 
-fn range_name(range: u8) -> Result<&'static str> {
-    Ok(match range {
+/// The game treats any byte that it does not know as no range at all.
+fn range_name(range: u8) -> &'static str {
+    match range {
         0x00 => "ANY_DIR",
         0x01 => "UP_DOWN",
         0x02 => "LEFT_RIGHT",
@@ -370,11 +407,6 @@ fn range_name(range: u8) -> Result<&'static str> {
         0xd1 => "UP",
         0xd2 => "LEFT",
         0xd3 => "RIGHT",
-        0xff => "NONE",
-        _ => {
-            return Err(Error::manifest(format!(
-                "${range:02X} is not a direction or range"
-            )));
-        }
-    })
+        _ => "NONE",
+    }
 }

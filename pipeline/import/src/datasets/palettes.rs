@@ -25,30 +25,42 @@ pub struct Palettes {
 
 pub(super) fn decode(reader: &Reader) -> Result<Palettes> {
     let order = &reader.manifest.palette_order;
-    let species = &reader.manifest.dex_order;
-    // The table starts with an entry for number 0.
-    let choices = reader
-        .symbol("MonsterPalettes")?
-        .skip(1)?
-        .take(species.len())?;
-    let choices = species
-        .iter()
-        .zip(choices)
-        .map(|(species, &choice)| Ok((species.clone(), listed(order, choice, "paletteOrder")?)));
     let cgb_base = reader
         .optional_symbol("CGBBasePalettes")?
         .map(|at| palettes(at, order))
         .transpose()?;
+    let colors = reader.part("whole-screen palettes", |reader| {
+        palettes(
+            reader.symbol("SuperPalettes")?,
+            &reader.manifest.palette_order,
+        )
+    })?;
     Ok(Palettes {
         source: match cgb_base {
             Some(_) => "ROM:SuperPalettes + MonsterPalettes + CGBBasePalettes",
             None => "ROM:SuperPalettes + MonsterPalettes",
         },
-        palettes: palettes(reader.symbol("SuperPalettes")?, order)?,
+        palettes: colors.unwrap_or(Table(Vec::new())),
         order: order.clone(),
-        pokemon: choices.collect::<Result<_>>()?,
+        pokemon: Table(
+            reader
+                .part("palettes of species", choices)?
+                .unwrap_or_default(),
+        ),
         cgb_base,
     })
+}
+
+fn choices(reader: &Reader) -> Result<Vec<(Name, Name)>> {
+    let (order, species) = (&reader.manifest.palette_order, &reader.manifest.dex_order);
+    // The table starts with an entry for number 0.
+    let choices = reader
+        .symbol("MonsterPalettes")?
+        .skip(1)?
+        .take(species.len())?;
+    (species.iter().zip(choices))
+        .map(|(species, &choice)| Ok((species.clone(), listed(order, choice, "paletteOrder")?)))
+        .collect()
 }
 
 fn palettes(mut at: Cursor, names: &[Name]) -> Result<Table<[[u8; 3]; 4]>> {
@@ -60,6 +72,6 @@ fn palettes(mut at: Cursor, names: &[Name]) -> Result<Table<[[u8; 3]; 4]>> {
 }
 
 /// Five bits a channel, red lowest, rounded to eight.
-fn color(bytes: [u8; 2]) -> [u8; 3] {
+pub(crate) fn color(bytes: [u8; 2]) -> [u8; 3] {
     [0, 5, 10].map(|shift| (((u16::from_le_bytes(bytes) >> shift & 31) * 255 + 15) / 31) as u8)
 }

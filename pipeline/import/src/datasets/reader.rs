@@ -1,7 +1,10 @@
 //! A ROM seen through its manifest.
 
+use std::sync::{Mutex, PoisonError};
+
 use crate::cursor::{Cursor, Location};
 use crate::error::{Error, Result};
+use crate::origin::Origin;
 use crate::{Manifest, Name};
 
 /// The byte that ends a string.
@@ -13,6 +16,9 @@ pub(crate) struct Reader<'a> {
     pub manifest: &'a Manifest<'a>,
     /// The text of each byte.
     pub glyphs: [Name; 256],
+    /// The game that a hack was made from, if that is at hand.
+    pub stock: Option<Box<Reader<'a>>>,
+    losses: Mutex<Vec<Error>>,
 }
 
 impl<'a> Reader<'a> {
@@ -28,7 +34,72 @@ impl<'a> Reader<'a> {
             rom,
             manifest,
             glyphs,
+            stock: None,
+            losses: Mutex::default(),
         }
+    }
+
+    pub fn is_hack(&self) -> bool {
+        self.manifest.origin != Origin::Written
+    }
+
+    /// Decodes something that a hack can be cooked without. There, a fault costs only that part,
+    /// and the stock game's stands in if it is at hand.
+    pub fn part<T>(&self, what: &str, decode: impl Fn(&Reader) -> Result<T>) -> Result<Option<T>> {
+        let decoded = match self.manifest.unfit.get(what) {
+            Some(fault) => Err(fault.clone()),
+            None => decode(self),
+        };
+        match decoded {
+            Ok(part) => Ok(Some(part)),
+            Err(fault) if !self.is_hack() => Err(fault.within(what)),
+            Err(fault) => {
+                let stock = self.stock.as_ref().and_then(|stock| decode(stock).ok());
+                match stock {
+                    Some(_) => self.lose(fault, &format!("the cook takes the stock game's {what}")),
+                    None => self.lose(fault, &format!("the cook leaves out the {what}")),
+                }
+                Ok(stock)
+            }
+        }
+    }
+
+    /// Gathers records. Of a hack's, those with a fault are left out, unless that is most of them.
+    pub fn records<T>(
+        &self,
+        what: &str,
+        records: impl IntoIterator<Item = Result<T>>,
+    ) -> Result<Vec<T>> {
+        let (mut sound, mut faults) = (Vec::new(), Vec::new());
+        for record in records {
+            match record {
+                Ok(record) => sound.push(record),
+                Err(fault) => faults.push(fault),
+            }
+        }
+        let count = faults.len();
+        match faults.into_iter().next() {
+            Some(fault) if !self.is_hack() || count > sound.len() => return Err(fault),
+            Some(fault) => self.lose(fault, &format!("the cook leaves out {count} of the {what}")),
+            None => {}
+        }
+        Ok(sound)
+    }
+
+    fn lose(&self, fault: Error, cost: &str) {
+        let mut losses = self.losses.lock().unwrap_or_else(PoisonError::into_inner);
+        losses.push(self.manifest.origin.loss(fault, cost));
+    }
+
+    /// A warning for each part that was lost, in an order that does not depend on threads.
+    pub fn into_losses(self) -> Vec<Error> {
+        let mut losses = self
+            .losses
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
+        losses.sort_by(|a, b| a.message.cmp(&b.message));
+        losses.dedup();
+        losses
     }
 
     pub fn at(&self, bank: u8, address: u16) -> Result<Cursor<'a>> {
@@ -36,10 +107,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn symbol(&self, name: &str) -> Result<Cursor<'a>> {
-        self.optional_symbol(name)?.ok_or_else(|| {
-            Error::manifest(format!("there is no symbol `{name}`"))
-                .hint("add its bank and address to the manifest's `symbols`")
-        })
+        (self.optional_symbol(name)?).ok_or_else(|| self.manifest.origin.missing(name))
     }
 
     /// A symbol that only some games have.

@@ -11,14 +11,14 @@ use super::{ImagePath, Reader};
 use crate::cursor::{Cursor, flag};
 use crate::error::{Error, Result, ensure};
 use crate::graphics::Images;
-use crate::{Name, Table, picture};
+use crate::{Name, picture};
 
 const STATS_BYTES: usize = 28;
 const NAME_BYTES: usize = 10;
 const MAX_EVOLUTIONS: usize = 32;
 
 /// Entries of `speciesOrder` that have a number and nothing else.
-pub(super) const GAPS: [&str; 2] = ["MISSINGNO", "UNUSED"];
+pub(crate) const GAPS: [&str; 2] = ["MISSINGNO", "UNUSED"];
 /// Entries that have a picture and a cry, but no stats.
 const PICTURES_ONLY: [&str; 2] = ["FOSSIL_", "MON_GHOST"];
 
@@ -56,7 +56,8 @@ pub struct Species {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprite_back: Option<ImagePath>,
     front_size: u8,
-    dex_entry: DexEntry,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dex_entry: Option<DexEntry>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -93,9 +94,9 @@ struct DexEntry {
     text: Name,
 }
 
-pub(super) fn decode(reader: &Reader) -> Result<Table<Species>> {
+pub(super) fn decode(reader: &Reader) -> Result<Vec<(Name, Species)>> {
     let order = reader.manifest.constants.species_order.iter().enumerate();
-    order
+    let species = order
         .filter(|(_, id)| {
             !GAPS
                 .iter()
@@ -106,8 +107,8 @@ pub(super) fn decode(reader: &Reader) -> Result<Table<Species>> {
             let species = species(reader, position, id)
                 .map_err(|error| error.within(format_args!("species {id}")))?;
             Ok((id.clone(), species))
-        })
-        .collect()
+        });
+    reader.records("species", species)
 }
 
 fn species(reader: &Reader, position: usize, id: &Name) -> Result<Species> {
@@ -188,7 +189,7 @@ fn species(reader: &Reader, position: usize, id: &Name) -> Result<Species> {
             .and_then(|pictures| pictures.back.as_ref())
             .map(|name| path("back", name)),
         front_size: picture_size >> 4,
-        dex_entry: dex_entry(reader, position, id)?,
+        dex_entry: reader.part("dex entries", |_| dex_entry(reader, position, id))?,
     })
 }
 
@@ -223,7 +224,7 @@ fn dex_entry(reader: &Reader, position: usize, id: &Name) -> Result<DexEntry> {
     let mut at = reader.symbol("PokedexEntryPointers")?.entry(position)?;
     let kind = reader.string(&mut at)?;
     let ([height_ft, height_in], weight) = (at.array()?, at.word()?);
-    ensure!(at.byte()? == FAR_TEXT, "its dex entry points to no text");
+    ensure!(at.byte()? == FAR_TEXT, "a dex entry points to no text");
     let (address, bank) = (at.word()?, at.byte()?);
     let label = reader.manifest.dex_entry_labels.get(id).cloned();
     let text = label.unwrap_or_else(|| format!("_DexEntry_{bank:02X}_{address:04X}").into());
@@ -266,5 +267,5 @@ pub(super) fn pictures(reader: &Reader) -> Result<Images> {
     };
     // Gathered before looking for errors, so that the same one is reported on every run.
     let decoded: Vec<Result<_>> = labels.into_par_iter().map(decode).collect();
-    decoded.into_iter().collect()
+    reader.records("battle pictures", decoded)
 }

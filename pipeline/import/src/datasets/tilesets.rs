@@ -1,10 +1,12 @@
 //! Tilesets.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use super::reader::listed;
+use super::reader::or_unnamed;
 use super::{ImagePath, Reader};
-use crate::cursor::{Cursor, WINDOW};
+use crate::cursor::Cursor;
 use crate::error::{Result, ensure};
 use crate::graphics::{Images, TILE_BYTES};
 use crate::manifest::TilesetEntry;
@@ -12,6 +14,8 @@ use crate::{Image, Name, Table};
 
 /// No tile; it also ends lists of tiles.
 const NONE: u8 = 0xff;
+
+type TileLists = BTreeMap<Name, Vec<u8>>;
 
 /// A tileset.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -45,7 +49,7 @@ pub struct Tileset {
 pub(crate) struct TilesetHeader<'a> {
     pub blocks: Cursor<'a>,
     pub art: Cursor<'a>,
-    walkable: Cursor<'a>,
+    pub walkable: Cursor<'a>,
     counters: [u8; 3],
     grass: u8,
     animation: u8,
@@ -57,13 +61,13 @@ impl<'a> TilesetHeader<'a> {
     pub fn read(reader: &Reader<'a>, index: usize) -> Result<Self> {
         let mut row = reader.symbol("Tilesets")?.skip(index * Self::BYTES)?;
         let bank = row.byte()?;
+        let entry = reader.manifest.tilesets.get(index);
+        // Red and Blue keep these lists in bank 0, Yellow in bank 1.
+        let collision_bank = entry.and_then(|entry| entry.collision_bank).unwrap_or(1);
         Ok(Self {
             blocks: reader.at(bank, row.word()?)?,
             art: reader.at(bank, row.word()?)?,
-            // Red and Blue keep these lists in bank 0, Yellow in bank 1.
-            walkable: row
-                .word()
-                .and_then(|address| reader.at(u8::from(address >= WINDOW), address))?,
+            walkable: reader.at(collision_bank, row.word()?)?,
             counters: row.array()?,
             grass: row.byte()?,
             animation: row.byte()?,
@@ -80,17 +84,20 @@ pub(super) fn decode(reader: &Reader, images: &mut Images) -> Result<Table<Tiles
             .eq(&reader.manifest.constants.tileset_order),
         "`tilesets` and `constants.tilesetOrder` list different tilesets"
     );
-    for frame in 1..=3 {
-        let flower = Image::read(reader.symbol(&format!("FlowerTile{frame}"))?, 8, 8)?;
-        images.push((format!("tilesets/flower{frame}"), flower));
-    }
-    images.push((
-        "tilesets/spinners".into(),
-        Image::read(reader.symbol("SpinnerArrowAnimTiles")?, 32, 8)?,
-    ));
+    let warps = reader.part("warp tiles", |reader| by_tileset(reader, warp_tiles))?;
+    let doors = reader.part("doors", |reader| by_tileset(reader, door_tiles))?;
+    let of = |lists: &Option<TileLists>, id: &Name| {
+        let list = lists.as_ref().and_then(|lists| lists.get(id));
+        list.cloned().unwrap_or_default()
+    };
     let tilesets = entries.iter().enumerate().map(|(index, entry)| {
         let tileset = tileset(reader, index, entry, images)
             .map_err(|error| error.within(format_args!("tileset {}", entry.id)))?;
+        let tileset = Tileset {
+            door_tiles: of(&doors, &entry.id),
+            warp_tiles: of(&warps, &entry.id),
+            ..tileset
+        };
         Ok((entry.id.clone(), tileset))
     });
     tilesets.collect()
@@ -110,13 +117,28 @@ fn tileset(
     let mut header = TilesetHeader::read(reader, index)?;
     let image = ImagePath(format!("tilesets/{}", entry.image_base));
     images.push((image.0.clone(), sheet(&mut header, entry)?));
-    let mut warp_tiles = sorted(
-        reader
-            .symbol("WarpTileIDPointers")?
-            .entry(index)?
-            .until(NONE)?,
-    );
-    warp_tiles.dedup();
+    let count = usize::from(entry.block_count);
+    let mut blocks = match reader.is_hack() {
+        // A map may place a block that would lie past the end of the bank.
+        true => header
+            .blocks
+            .rest()
+            .as_chunks()
+            .0
+            .iter()
+            .take(count)
+            .copied()
+            .collect(),
+        false => header.blocks.rows(count)?.to_vec(),
+    };
+    blocks.resize(count, [0; 16]);
+    let walkable = reader.part(&format!("walkable tiles of {}", entry.id), |_| {
+        { header.walkable }.until(NONE).map(sorted)
+    })?;
+    let animation = reader
+        .manifest
+        .tile_animations
+        .get(usize::from(header.animation));
     Ok(Tileset {
         id: entry.id.clone(),
         source: format!("ROM:Tilesets[{index}]"),
@@ -124,21 +146,17 @@ fn tileset(
         image_width: entry.image_width,
         image_height: entry.image_height,
         tiles_per_row: entry.image_width / 8,
-        blocks: header.blocks.rows(entry.block_count.into())?.to_vec(),
-        walkable: sorted(header.walkable.until(NONE)?),
+        blocks,
+        walkable: walkable.unwrap_or_default(),
         counter_tiles: header
             .counters
             .into_iter()
             .filter(|&tile| tile != NONE)
             .collect(),
         grass_tile: (header.grass != NONE).then_some(header.grass),
-        door_tiles: doors(reader, index)?,
-        warp_tiles,
-        animation: listed(
-            &reader.manifest.tile_animations,
-            header.animation,
-            "tileAnimations",
-        )?,
+        door_tiles: Vec::new(),
+        warp_tiles: Vec::new(),
+        animation: or_unnamed(animation, header.animation, "TILEANIM"),
     })
 }
 
@@ -149,13 +167,8 @@ fn sheet(header: &mut TilesetHeader, entry: &TilesetEntry) -> Result<Image> {
         width == 128 && height <= 128,
         "a tileset is 128 pixels wide and at most 128 high, not {width}x{height}"
     );
-    let length = usize::from(
-        header
-            .blocks
-            .location()
-            .address
-            .wrapping_sub(header.art.location().address),
-    );
+    let [art, blocks] = [header.art, header.blocks].map(|at| at.location().address);
+    let length = entry.art_bytes.unwrap_or(blocks.wrapping_sub(art).into());
     ensure!(
         length.is_multiple_of(TILE_BYTES) && length <= usize::from(width * height / 4),
         "the art at {} does not fit a sheet of {width}x{height}",
@@ -164,7 +177,24 @@ fn sheet(header: &mut TilesetHeader, entry: &TilesetEntry) -> Result<Image> {
     Image::from_tiles(header.art.take(length)?, width, height)
 }
 
-fn doors(reader: &Reader, index: usize) -> Result<Vec<u8>> {
+fn by_tileset(reader: &Reader, tiles: fn(&Reader, usize) -> Result<Vec<u8>>) -> Result<TileLists> {
+    let ids = reader.manifest.constants.tileset_order.iter().enumerate();
+    let lists = ids.map(|(index, id)| Ok((id.clone(), tiles(reader, index)?)));
+    Ok(reader
+        .records("tilesets' lists of tiles", lists)?
+        .into_iter()
+        .collect())
+}
+
+fn warp_tiles(reader: &Reader, index: usize) -> Result<Vec<u8>> {
+    let list = reader.symbol("WarpTileIDPointers")?.entry(index);
+    let mut tiles = (list.and_then(|mut list| list.until(NONE)).map(sorted))
+        .map_err(|error| error.within("`WarpTileIDPointers`"))?;
+    tiles.dedup();
+    Ok(tiles)
+}
+
+fn door_tiles(reader: &Reader, index: usize) -> Result<Vec<u8>> {
     let mut table = reader.symbol("DoorTileIDPointers")?;
     match table
         .rows_until(NONE)?

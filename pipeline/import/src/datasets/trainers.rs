@@ -38,6 +38,8 @@ pub(super) fn decode(reader: &Reader) -> Result<String> {
         .enumerate()
         .map(|(position, label)| {
             let id = Name::from(format!("OPP_{label}"));
+            let [_, _, money @ ..] = rewards.array::<5>()?;
+            let (name, ai_mods) = (reader.string(&mut names)?, move_choices.until(0)?);
             // A class's parties have no count: they end where the next thing in the bank begins.
             let end = if position + 1 < manifest.trainers.len() {
                 pointers.entry(position + 1)?
@@ -49,23 +51,24 @@ pub(super) fn decode(reader: &Reader) -> Result<String> {
             if parties.is_empty() {
                 parties.extend(manifest.trainer_party_overrides.get(&id).cloned());
             }
-            let [_, _, money @ ..] = rewards.array::<5>()?;
             let class = TrainerClass {
                 id: id.clone(),
                 index: position + 1,
-                name: reader.string(&mut names)?,
+                name,
                 source: "ROM:TrainerDataPointers",
                 pic: manifest
                     .trainer_pics
                     .get(position)
                     .and_then(TrainerPicture::path),
                 base_money: decimal(money) / 100,
-                ai_mods: move_choices.until(0)?,
+                ai_mods,
                 parties,
             };
             Ok((id, class))
         });
-    Ok(json::text(&classes.collect::<Result<Table<_>>>()?))
+    Ok(json::text(&Table(
+        reader.records("trainer classes", classes)?,
+    )))
 }
 
 fn parties(reader: &Reader, mut at: Cursor, end: u16) -> Result<Vec<Vec<LeveledSpecies>>> {

@@ -5,6 +5,7 @@ mod patch;
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use sha1::{Digest as _, Sha1};
 
@@ -22,13 +23,15 @@ const SIZE_CODE: usize = 0x148;
 const HEADER_CHECKSUM: usize = 0x14d;
 
 pub(crate) const UNKNOWN_ROM_HINT: &str = "use a clean dump of the English Red, Blue or Yellow; \
-    a hack or translation needs a manifest of its own, or the .sym file of its build";
+    for a hack or translation, add the .sym file of its build, or name the clean dump and the patch";
 
 /// A cartridge's image.
 #[derive(Clone, Debug)]
 pub struct Rom<'a> {
     bytes: Cow<'a, [u8]>,
     sha1: String,
+    /// What it was before its last patch.
+    unpatched: Option<Arc<Self>>,
 }
 
 impl<'a> Rom<'a> {
@@ -42,7 +45,7 @@ impl<'a> Rom<'a> {
         Ok(Self::new(Cow::Borrowed(image(file)?)))
     }
 
-    /// Applies an IPS or BPS patch.
+    /// Applies an IPS, BPS or UPS patch.
     pub fn patched(&self, patch: &[u8]) -> Result<Self> {
         let file = patch::apply(self, patch)?;
         let image = image(&file).map_err(|error| {
@@ -52,12 +55,24 @@ impl<'a> Rom<'a> {
             )
             .hint("check that the patch is meant for this game")
         })?;
-        Ok(Self::new(Cow::Owned(image.to_vec())))
+        Ok(Self {
+            unpatched: Some(Arc::new(self.clone())),
+            ..Self::new(Cow::Owned(image.to_vec()))
+        })
+    }
+
+    /// What it was before each patch, back to the file.
+    pub(crate) fn earlier(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(self.unpatched.as_deref(), |rom| rom.unpatched.as_deref())
     }
 
     fn new(bytes: Cow<'a, [u8]>) -> Self {
         let sha1 = sha1(&bytes);
-        Self { bytes, sha1 }
+        Self {
+            bytes,
+            sha1,
+            unpatched: None,
+        }
     }
 
     /// The image.

@@ -66,7 +66,11 @@ fn one_changed_byte_stops_at_the_gate() {
     let error = manifest
         .rebase(&Rom::open(&cartridge.rom).unwrap(), b"01:4000 Other")
         .unwrap_err();
-    assert!(error.message.contains("there is no symbol"));
+    assert!(
+        error
+            .message
+            .contains("there is no symbol `MapHeaderPointers`")
+    );
 }
 
 #[test]
@@ -103,15 +107,6 @@ fn bps(source: &[u8]) -> (Vec<u8>, Vec<u8>) {
     ]
     .concat();
     let mut patch = b"BPS1".to_vec();
-    let numbers = |patch: &mut Vec<u8>, numbers: &[usize]| {
-        for mut number in numbers.iter().copied() {
-            while number > 0x7f {
-                patch.push(number as u8 & 0x7f);
-                number = (number >> 7) - 1;
-            }
-            patch.push(number as u8 | 0x80);
-        }
-    };
     numbers(
         &mut patch,
         &[source.len(), target.len(), 0, 0xfff7 << 2, 1 << 2 | 1],
@@ -121,13 +116,47 @@ fn bps(source: &[u8]) -> (Vec<u8>, Vec<u8>) {
         &mut patch,
         &[1 << 2 | 2, 0x134 << 1, 3 << 2 | 3, 0xfff8 << 1],
     );
+    (with_checksums(patch, source, &target), target)
+}
+
+fn numbers(patch: &mut Vec<u8>, numbers: &[usize]) {
+    for mut number in numbers.iter().copied() {
+        while number > 0x7f {
+            patch.push(number as u8 & 0x7f);
+            number = (number >> 7) - 1;
+        }
+        patch.push(number as u8 | 0x80);
+    }
+}
+
+fn with_checksums(mut patch: Vec<u8>, source: &[u8], target: &[u8]) -> Vec<u8> {
     patch.extend(
-        [source, &target]
+        [source, target]
             .map(|bytes| crc32fast::hash(bytes).to_le_bytes())
             .concat(),
     );
     patch.extend(crc32fast::hash(&patch).to_le_bytes());
-    (patch, target)
+    patch
+}
+
+#[test]
+fn applies_a_ups_patch_that_lengthens_the_rom() {
+    let base = TestCartridge::build().rom;
+    let mut target = [&base[..], &[0, 0, 9]].concat();
+    target[0x134..0x136].copy_from_slice(b"IP");
+    let mut patch = b"UPS1".to_vec();
+    numbers(&mut patch, &[base.len(), target.len(), 0x134]);
+    patch.extend([b'P' ^ b'I', b'I' ^ b'P', 0]);
+    numbers(&mut patch, &[base.len() + 2 - 0x137]);
+    patch.extend([9, 0]);
+    let rom = Rom::open(&base).unwrap();
+    let patched = rom.patched(&with_checksums(patch.clone(), &base, &target));
+    assert!(patched.unwrap().bytes() == target);
+    let foreign = rom.patched(&with_checksums(patch.clone(), &base[1..], &target));
+    assert!(foreign.unwrap_err().message.contains("for another ROM"));
+    patch.pop();
+    let cut = rom.patched(&with_checksums(patch, &base, &target));
+    assert!(cut.unwrap_err().message.contains("cut short"));
 }
 
 #[test]

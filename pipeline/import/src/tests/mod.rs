@@ -1,6 +1,7 @@
 //! Imports of the test cartridge.
 
 mod files;
+mod hacks;
 
 use serde_json::{Value, json};
 

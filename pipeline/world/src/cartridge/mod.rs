@@ -11,8 +11,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use vxcook_import::{Error, Import, Manifest, Rom, Subject};
-use vxcook_model::{Diagnostic, Game, Place, Sound, Start, World};
+use vxcook_import::{Error, Hack, Import, Manifest, Rom, Subject};
+use vxcook_model::{Diagnostic, Game, Map, Place, Severity, Sound, Start, World};
 
 pub(crate) use colors::{complete_map_palettes, map_groups, tileset_groups};
 pub(crate) use terrain::{animate, new_tileset};
@@ -36,11 +36,11 @@ pub struct Input<'a> {
 pub struct Inputs<'a> {
     /// The ROM, bare or zipped.
     pub rom: Input<'a>,
-    /// IPS or BPS patches, applied in order.
+    /// IPS, BPS or UPS patches, applied in order.
     pub patches: &'a [Input<'a>],
     /// The manifest.
     pub manifest: Input<'a>,
-    /// The `.sym` file of a rebuilt ROM, to re-base a stock manifest with.
+    /// The `.sym` file of a rebuilt ROM, to fit a stock manifest to it.
     pub symbols: Option<Input<'a>>,
 }
 
@@ -51,6 +51,10 @@ pub struct Cartridge {
     pub world: World,
     /// The sprite table, which starts with the player, and then the player's rides.
     pub(crate) sprites: Vec<Sprite>,
+    /// How it differs from the manifest's game, if it is a hack of that.
+    pub(crate) hack: Option<Hack>,
+    /// What of a hack could not be read.
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
 /// An overworld sprite.
@@ -58,17 +62,28 @@ pub struct Cartridge {
 pub(crate) struct Sprite {
     pub id: String,
     pub sheet: String,
-    /// Its position in the sprite table. A ride has none.
+    /// Its position in the stock game's sprite table. A ride has none, nor has a hack's own sprite.
     pub index: Option<u8>,
 }
 
 /// Imports a cartridge as a world.
 pub fn read(inputs: &Inputs) -> Result<Cartridge, Diagnostic> {
-    convert(import(inputs)?).map_err(|error| error.in_file(inputs.manifest.path))
+    let (import, hack, warnings) = decode(inputs)?;
+    convert(import, hack, warnings).map_err(|error| error.in_file(inputs.manifest.path))
 }
 
 /// Decodes a cartridge's datasets.
 pub fn import(inputs: &Inputs) -> Result<Import, Diagnostic> {
+    Ok(decode(inputs)?.0)
+}
+
+/// Like [`import`], with a warning for each part of a hack that could not be read.
+#[doc(hidden)]
+pub fn import_with_warnings(inputs: &Inputs) -> Result<(Import, Vec<Diagnostic>), Diagnostic> {
+    decode(inputs).map(|(import, _, warnings)| (import, warnings))
+}
+
+fn decode(inputs: &Inputs) -> Result<(Import, Option<Hack>, Vec<Diagnostic>), Diagnostic> {
     let blame = |error: Error| {
         let input = match error.subject {
             Subject::Rom | Subject::Patch => *inputs.patches.last().unwrap_or(&inputs.rom),
@@ -81,11 +96,17 @@ pub fn import(inputs: &Inputs) -> Result<Import, Diagnostic> {
         || open(inputs.rom, inputs.patches),
         || Manifest::parse(inputs.manifest.bytes),
     );
-    let (rom, mut manifest) = (rom?, manifest.map_err(blame)?);
-    if let Some(symbols) = inputs.symbols {
-        manifest.rebase(&rom, symbols.bytes).map_err(blame)?;
-    }
-    vxcook_import::import(&rom, &manifest).map_err(blame)
+    let symbols = inputs.symbols.map(|symbols| symbols.bytes);
+    let (import, mut hack) =
+        vxcook_import::import_with_hacks(&rom?, &manifest.map_err(blame)?, symbols)
+            .map_err(blame)?;
+    let warnings = hack.iter_mut().flat_map(|hack| hack.warnings.drain(..));
+    let warnings = warnings.map(|warning| Diagnostic {
+        severity: Severity::Warning,
+        ..blame(warning)
+    });
+    let warnings = warnings.collect();
+    Ok((import, hack, warnings))
 }
 
 /// Picks the manifest for a ROM in a folder of manifests or a gen1recomp checkout. A path that is
@@ -139,8 +160,12 @@ fn diagnostic(error: Error, file: &Path) -> Diagnostic {
     }
 }
 
-fn convert(mut import: Import) -> Result<Cartridge, Diagnostic> {
-    let tilesets = terrain::tilesets(&import)?;
+fn convert(
+    mut import: Import,
+    hack: Option<Hack>,
+    warnings: Vec<Diagnostic>,
+) -> Result<Cartridge, Diagnostic> {
+    let tilesets = terrain::tilesets(&import, hack.as_ref())?;
     let maps = terrain::maps(&import, &tilesets)?;
     let art = art::take(&mut import);
     let table = |name: &str| import.json(name).unwrap_or_default();
@@ -148,7 +173,10 @@ fn convert(mut import: Import) -> Result<Cartridge, Diagnostic> {
         .map(|(id, sprite)| Sprite {
             id: id.to_string(),
             sheet: art::name(&sprite.image),
-            index: sprite.index,
+            index: match &hack {
+                Some(hack) => hack.stock_sprites.get(id).copied(),
+                None => sprite.index,
+            },
         })
         .collect();
     let game = Game {
@@ -161,10 +189,7 @@ fn convert(mut import: Import) -> Result<Cartridge, Diagnostic> {
             .map(|sprite| (sprite.id.clone(), sprite.sheet.clone()))
             .collect(),
         player_sheet: sprites.first().map(|sprite| sprite.sheet.clone()),
-        start: maps.contains_key(START.0).then(|| Start {
-            map: START.0.into(),
-            cell: Some(START.1),
-        }),
+        start: start(&maps),
     };
     let mut world = World {
         maps,
@@ -172,10 +197,12 @@ fn convert(mut import: Import) -> Result<Cartridge, Diagnostic> {
         shapes: BTreeMap::new(),
         art: Arc::new(art),
         colors: Arc::default(),
-        sound: Some(Arc::new(Sound {
+        sound: Some(Sound {
             manifest: table("audio").into_owned().into_bytes(),
             programs: import.programs,
-        })),
+        })
+        .filter(|sound| !sound.programs.is_empty())
+        .map(Arc::new),
         game: Arc::new(game),
     };
     let palettes = import
@@ -186,7 +213,24 @@ fn convert(mut import: Import) -> Result<Cartridge, Diagnostic> {
         .map(|(name, colors)| (name.to_string(), *colors));
     Arc::make_mut(&mut world.colors).screen_palettes = palettes.collect();
     complete_map_palettes(&mut world);
-    Ok(Cartridge { world, sprites })
+    Ok(Cartridge {
+        world,
+        sprites,
+        hack,
+        warnings,
+    })
+}
+
+/// A hack may have made the first room smaller, or done without it.
+fn start(maps: &BTreeMap<String, Arc<Map>>) -> Option<Start> {
+    let (id, cell) = START;
+    let size = maps.get(id)?.size_in_cells();
+    Some(Start {
+        map: id.into(),
+        cell: (0..2)
+            .all(|axis| i32::from(cell[axis]) < size[axis])
+            .then_some(cell),
+    })
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::Deserialize;
-use vxcook_import::{Image, Import, datasets};
+use vxcook_import::{Hack, Image, Import, datasets};
 use vxcook_model::{
     Connection, Diagnostic, Direction, Map, Object, Place, Ring, Sign, TILE_SIDE, Tile,
     TileAnimation, Tileset, Warp,
@@ -18,7 +18,7 @@ const TREE_WALL_BLOCK: u8 = 0x0f;
 
 type Tilesets = BTreeMap<String, Arc<Tileset>>;
 
-pub(super) fn tilesets(import: &Import) -> Result<Tilesets, Diagnostic> {
+pub(super) fn tilesets(import: &Import, hack: Option<&Hack>) -> Result<Tilesets, Diagnostic> {
     let sheet = |key: &str| import.images.get(key).map(tiles).unwrap_or_default();
     let flowers = [1, 2, 3].map(|frame| {
         sheet(&format!("tilesets/flower{frame}"))
@@ -26,7 +26,7 @@ pub(super) fn tilesets(import: &Import) -> Result<Tilesets, Diagnostic> {
             .copied()
             .unwrap_or_default()
     });
-    let cuttable = cuttable_blocks(import)?;
+    let field = field(import)?;
     let tilesets = import.tilesets.0.iter().map(|(id, stored)| {
         let mut tileset = Tileset {
             tiles: sheet(stored.image.key()),
@@ -37,13 +37,18 @@ pub(super) fn tilesets(import: &Import) -> Result<Tilesets, Diagnostic> {
             counters: stored.counter_tiles.clone(),
             grass: stored.grass_tile,
             animation_name: Some(stored.animation.to_string()),
-            cuttable_blocks: cuttable
-                .iter()
-                .copied()
+            cuttable_blocks: (field.cut_tree_swaps.iter())
+                .map(|swap| swap.before)
                 .filter(|&block| usize::from(block) < stored.blocks.len())
                 .collect(),
             ..new_tileset(id)
         };
+        if hack.is_some_and(|hack| hack.new_tilesets.contains(id))
+            && !field.water_tilesets.contains(&**id)
+        {
+            tileset.water.clear();
+            tileset.shore.clear();
+        }
         if tileset.outdoor && usize::from(TREE_WALL_BLOCK) < tileset.blocks.len() {
             tileset.ring = Ring::TreeWall(TREE_WALL_BLOCK);
         }
@@ -97,23 +102,23 @@ fn tiles(sheet: &Image) -> Vec<Tile> {
         .collect()
 }
 
-fn cuttable_blocks(import: &Import) -> Result<Vec<u8>, Diagnostic> {
-    #[derive(Deserialize)]
-    struct Field {
-        #[serde(default, rename = "cutTreeSwaps")]
-        swaps: Vec<Swap>,
-    }
-    #[derive(Deserialize)]
-    struct Swap {
-        before: u8,
-    }
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Field {
+    cut_tree_swaps: Vec<Swap>,
+    water_tilesets: BTreeSet<String>,
+}
 
-    let field: Field =
-        serde_json::from_str(&import.json("field").unwrap_or_default()).map_err(|_| {
-            Diagnostic::error("cannot read `field.cutTreeSwaps`")
-                .hint(r#"write a list of block ids such as [{"before": 50, "after": 109}]"#)
-        })?;
-    Ok(field.swaps.iter().map(|swap| swap.before).collect())
+#[derive(Deserialize)]
+struct Swap {
+    before: u8,
+}
+
+fn field(import: &Import) -> Result<Field, Diagnostic> {
+    serde_json::from_str(&import.json("field").unwrap_or_default()).map_err(|_| {
+        Diagnostic::error("cannot read `field.cutTreeSwaps` or `field.waterTilesets`")
+            .hint(r#"write lists such as [{"before": 50, "after": 109}] and ["OVERWORLD"]"#)
+    })
 }
 
 pub(super) fn maps(

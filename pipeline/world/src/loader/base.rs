@@ -90,7 +90,11 @@ pub(super) fn lineages(db: &dyn Db) -> BTreeMap<String, Lineage> {
 #[salsa::tracked(no_eq)]
 fn cartridge_file(db: &dyn Db) -> Option<Outcome<Imported>> {
     let paths = sources(db).cartridge.as_ref()?;
-    Some(Report::run(&paths.rom, |_| import(paths, db.inputs())))
+    Some(Report::run(&paths.rom, |report| {
+        let imported = import(paths, db.inputs())?;
+        (imported.cartridge.warnings.iter()).for_each(|warning| report.add(warning.clone()));
+        Ok(imported)
+    }))
 }
 
 #[salsa::tracked(no_eq)]
