@@ -10,6 +10,7 @@ mod classes;
 mod commands;
 mod companion;
 mod context;
+mod flat;
 mod guest;
 mod humanize;
 mod logging;

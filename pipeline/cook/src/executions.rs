@@ -21,7 +21,7 @@ pub(crate) fn note(journal: &Journal, event: &Event) {
             Subject::Chunk(chunk.map(db).id(db).clone(), chunk.pos(db))
         };
         let (stage, subject) = match &*db.ingredient_debug_name(database_key.ingredient_index()) {
-            "classified" => (Stage::Classify, Subject::Map(map())),
+            "classified" | "parted" => (Stage::Classify, Subject::Map(map())),
             "measured" => (Stage::Measure, Subject::Map(map())),
             "workload" => return journal.with(|entries| _ = entries.to_mesh.insert(map())),
             "meshed" => (Stage::Mesh, chunk()),
@@ -35,6 +35,7 @@ pub(crate) fn note(journal: &Journal, event: &Event) {
                 let tileset = Coloring::from_id(key).tileset(db).id(db);
                 (Stage::Color, Subject::TerrainPage(tileset.clone(), key))
             }
+            "painted_pages" => (Stage::Color, Subject::Map(map())),
             "bindings" => (Stage::Color, Subject::Palettes),
             "culled" => (Stage::Cull, chunk()),
             "layout" => (Stage::Pak, Subject::Pak),

@@ -37,7 +37,12 @@ pub(crate) fn measure(db: &Database) -> Vec<Diagnostic> {
             let said = queries::props(db, map)
                 .diagnostics
                 .iter()
-                .chain(&queries::measured(db, map).diagnostics);
+                .chain(&queries::measured(db, map).diagnostics)
+                .chain(
+                    queries::own_pages(db, map)
+                        .into_iter()
+                        .flat_map(|own| &own.diagnostics),
+                );
             said.map(|diagnostic| diagnostic.clone().on_map(map.id(db)))
                 .collect::<Vec<_>>()
         };
@@ -138,6 +143,11 @@ pub(crate) fn pack(
             compact::pages_of(&db, map);
             let measured = &compact::packed(&db, map).stored.diagnostics;
             let found = queries::props(&db, map).diagnostics.iter().chain(measured);
+            let found = found.chain(
+                queries::own_pages(&db, map)
+                    .into_iter()
+                    .flat_map(|own| &own.diagnostics),
+            );
             said.extend(found.map(|diagnostic| diagnostic.clone().on_map(map.id(&db))));
             observer.advance(1);
         }

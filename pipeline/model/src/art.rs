@@ -63,3 +63,14 @@ pub struct UiSheet {
     /// The tiles.
     pub bitmap: Bitmap,
 }
+
+/// Which part of [`Art`] a picture belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[doc(hidden)]
+pub enum PictureKind {
+    Sprite,
+    Emotes,
+    Front,
+    Back,
+    PlayerBack,
+}

@@ -10,16 +10,21 @@ mod compat;
 mod diagnostic;
 mod digest;
 mod map;
+#[doc(hidden)]
+pub mod painting;
 mod prop;
+mod quantise;
 pub mod shapes;
 mod tileset;
 mod world;
 
-pub use art::{Art, Bitmap, SpeciesPictures, UiSheet};
+pub use art::{Art, Bitmap, PictureKind, SpeciesPictures, UiSheet};
 pub use color::{ColorPack, Colors, GREYS, MapColors, Palette, Rgb, TilesetColors};
 pub use diagnostic::{Diagnostic, Place, Severity, did_you_mean};
 pub use digest::Digest;
 pub use map::{Connection, Direction, Map, MapPins, Object, Ring, Sign, Warp};
-pub use prop::{Prop, PropValue, Scatter};
-pub use tileset::{BLOCK_SIDE, Block, TILE_SIDE, Tile, TileAnimation, Tileset};
+pub use prop::{Prop, PropValue, Scatter, VoxModel};
+#[doc(hidden)]
+pub use quantise::quantise;
+pub use tileset::{BLOCK_SIDE, Block, ColoredTiles, TILE_SIDE, Tile, TileAnimation, Tileset};
 pub use world::{Game, Origins, Sound, Start, World};

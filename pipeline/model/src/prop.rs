@@ -34,6 +34,45 @@ pub struct Prop {
     pub scatter: Option<Scatter>,
 }
 
+impl Prop {
+    /// The key in [`Prop::params`] of a `.vox` file, as it was typed.
+    #[doc(hidden)]
+    pub const MODEL: &str = "model";
+
+    /// The `.vox` file that it shows in place of a generated model.
+    #[doc(hidden)]
+    pub fn model(&self) -> Option<&str> {
+        match self.params.get(Self::MODEL) {
+            Some(PropValue::Text(path)) if self.generator.is_none() && self.code.is_none() => {
+                Some(path)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// A model from a `.vox` file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+#[non_exhaustive]
+pub struct VoxModel {
+    /// Voxels towards the east, upwards and towards the south.
+    pub size: [i32; 3],
+    pub palette: Vec<[u8; 3]>,
+    /// At `(y * size[2] + z) * size[0] + x`: 0 for air, or a palette entry counted from 1.
+    pub cells: Vec<u8>,
+}
+
+impl VoxModel {
+    pub fn new(size: [i32; 3], palette: Vec<[u8; 3]>, cells: Vec<u8>) -> Self {
+        Self {
+            size,
+            palette,
+            cells,
+        }
+    }
+}
+
 /// A rectangle to fill with copies of a [`Prop`], in pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Scatter {

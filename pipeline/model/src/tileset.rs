@@ -100,3 +100,19 @@ impl TileAnimation {
         Self { tile, frames }
     }
 }
+
+/// A tileset in full colour. Shapes are still read from its shades.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[doc(hidden)]
+#[non_exhaustive]
+pub struct ColoredTiles {
+    /// The same tileset, with entries of the palette in place of shades.
+    pub tileset: Tileset,
+    pub palette: Vec<crate::color::Rgb>,
+}
+
+impl ColoredTiles {
+    pub fn new(tileset: Tileset, palette: Vec<crate::color::Rgb>) -> Self {
+        Self { tileset, palette }
+    }
+}

@@ -7,12 +7,14 @@ pub mod data;
 pub mod eject;
 mod files;
 mod hex;
+mod image;
 mod lineage;
 mod loader;
 mod markers;
 mod names;
 #[doc(hidden)]
 pub mod notes;
+mod painted;
 mod paths;
 mod picture;
 mod pokered;
@@ -25,9 +27,12 @@ mod source;
 mod staged;
 mod text;
 mod tiled;
+mod vox;
 
 pub use files::{DirEntry, Disk, File, Files};
 pub use loader::{Loaded, Loader};
+#[doc(hidden)]
+pub use painted::{TiledSurvey, survey_tiled};
 #[doc(hidden)]
 pub use project::LOCAL_FILE_NAME;
 pub use project::{CartridgePaths, GuestScript, Project, PspSettings, cartridge_paths, parse_size};

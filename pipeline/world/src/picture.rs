@@ -1,18 +1,22 @@
-//! PNG files as Game Boy shades.
+//! PNG files as Game Boy shades, or as entries of a palette of their own.
 
-use std::collections::BTreeSet;
-use std::io::Cursor;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use vxcook_model::{Bitmap, Diagnostic, Palette, Place, Rgb, TILE_SIDE, Tile};
+use vxcook_model::painting::is_opaque;
+use vxcook_model::{Bitmap, Diagnostic, GREYS, Palette, Place, Rgb, TILE_SIDE, Tile, quantise};
 pub(crate) use vxcook_output::encode_png as encode;
 use vxcook_spec::pak::MAX_PAGE_SIDE;
 
+use crate::image::Image;
 use crate::report::Report;
 use crate::{Files, files, hex};
 
 /// The longest side of a picture, which is the PSP's largest texture.
 const MAX_SIDE: u32 = MAX_PAGE_SIDE as u32;
+
+/// A page's palette ends in the white swatch and in clear.
+const MAX_COLORS: usize = vxcook_spec::SWATCH_TEXEL as usize;
 
 /// The usual rendering of the first Game Boy's screen, whose two lighter greens are close.
 const SCREEN_GREENS: Palette = [
@@ -43,38 +47,103 @@ impl Picture {
         Self::decode(&file.bytes).map_err(|error| error.in_file(path))
     }
 
-    fn decode(bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let damaged = |error: png::DecodingError| {
-            Diagnostic::error(format!("not a readable PNG: {error}")).hint("export it again as PNG")
-        };
-        let mut decoder = png::Decoder::new(Cursor::new(bytes));
-        decoder.set_transformations(png::Transformations::normalize_to_color8());
-        decoder.set_ignore_text_chunk(true);
-        decoder.set_ignore_iccp_chunk(true);
-        let mut reader = decoder.read_info().map_err(damaged)?;
-        let (width, height) = reader.info().size();
-        if width > MAX_SIDE || height > MAX_SIDE {
-            let message = format!(
-                "the picture is {width}×{height} pixels, and the limit is {MAX_SIDE}×{MAX_SIDE}"
-            );
-            return Err(Diagnostic::error(message)
-                .hint("export it at 100%, one pixel for each pixel of the game"));
-        }
-        let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
-        let frame = reader.next_frame(&mut samples).map_err(damaged)?;
-        let pixels = samples[..frame.buffer_size()]
-            .chunks_exact(frame.color_type.samples())
-            .map(|pixel| match *pixel {
-                [_, alpha] | [_, _, _, alpha] if alpha < 0x80 => None,
-                [grey] | [grey, _] => Some([grey; 3]),
-                [red, green, blue, ..] => Some([red, green, blue]),
-                [] => None,
-            })
-            .collect();
+    pub fn decode(bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let Image { width, pixels, .. } = Image::decode(bytes, MAX_SIDE)?;
+        let pixels = pixels
+            .into_iter()
+            .map(|pixel @ [red, green, blue, _]| is_opaque(pixel).then_some([red, green, blue]));
         Ok(Self {
-            width: frame.width as usize,
-            pixels,
+            width,
+            pixels: pixels.collect(),
         })
+    }
+
+    fn counts(&self) -> BTreeMap<Rgb, usize> {
+        let mut counts = BTreeMap::new();
+        self.pixels
+            .iter()
+            .flatten()
+            .for_each(|&color| *counts.entry(color).or_default() += 1);
+        counts
+    }
+
+    /// Whether any of it is not grey.
+    pub fn has_color(&self) -> bool {
+        self.pixels.iter().flatten().any(|&color| is_colored(color))
+    }
+
+    /// Whether it has more than four colours, and not by a slip of the brush.
+    pub fn is_full_color(&self) -> bool {
+        let counts = self.counts();
+        let is_meant = counts.values().filter(|&&count| count > 2).count() > 4 || counts.len() > 8;
+        is_meant && counts.keys().filter(|&&color| is_colored(color)).count() > 1
+    }
+
+    /// If nothing is transparent, the colour of the first corner is.
+    pub fn with_clear_surroundings(mut self) -> Self {
+        if let (Some(&corner), false) = (self.pixels.first(), self.pixels.contains(&None)) {
+            self.pixels
+                .iter_mut()
+                .filter(|pixel| **pixel == corner)
+                .for_each(|pixel| *pixel = None);
+        }
+        self
+    }
+
+    /// Its pixels as entries of a palette, which starts with a colour for each of the four shades.
+    pub fn indexed(&self, report: &mut Report) -> (Bitmap, Vec<Rgb>) {
+        let counts = self.counts();
+        let usual = |shade| {
+            counts
+                .iter()
+                .filter(|it| quarter(*it.0) == shade)
+                .max_by_key(|it| it.1)
+                .map(|it| *it.0)
+        };
+        let mut palette: Vec<Rgb> = (0..4)
+            .map(|shade| usual(shade).unwrap_or(GREYS[usize::from(shade)]))
+            .collect();
+        let opaque = |[red, green, blue]: Rgb| [red, green, blue, u8::MAX];
+        let others: Vec<_> = counts
+            .keys()
+            .filter(|color| !palette.contains(color))
+            .map(|&color| opaque(color))
+            .collect();
+        if others.len() + palette.len() > MAX_COLORS {
+            let message = format!(
+                "the picture's {} colours are reduced to {MAX_COLORS}",
+                counts.len()
+            );
+            report.add(
+                Diagnostic::warning(message).hint("it goes on one page, so save it with fewer"),
+            );
+        }
+        let stand_ins = quantise(&others, MAX_COLORS - palette.len());
+        let mut entry = |color: Rgb| {
+            let [red, green, blue, _] = stand_ins
+                .get(&opaque(color))
+                .copied()
+                .unwrap_or(opaque(color));
+            palette
+                .iter()
+                .position(|known| *known == [red, green, blue])
+                .unwrap_or_else(|| {
+                    palette.push([red, green, blue]);
+                    palette.len() - 1
+                }) as u8
+        };
+        let entries: BTreeMap<Rgb, u8> =
+            counts.keys().map(|&color| (color, entry(color))).collect();
+        let pixels = self
+            .pixels
+            .iter()
+            .map(|pixel| pixel.map_or(Bitmap::CLEAR, |color| entries[&color]));
+        let bitmap = Bitmap {
+            width: self.width as u16,
+            height: (self.pixels.len() / self.width) as u16,
+            pixels: pixels.collect(),
+        };
+        (bitmap, palette)
     }
 
     /// Drops the magenta rows below a tile sheet.
@@ -153,6 +222,10 @@ impl Picture {
 
 fn lightness([red, green, blue]: Rgb) -> u32 {
     (299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue)) / 1000
+}
+
+fn is_colored([red, green, blue]: Rgb) -> bool {
+    red.abs_diff(green).max(green.abs_diff(blue)) > 16
 }
 
 fn quarter(color: Rgb) -> u8 {

@@ -29,7 +29,12 @@ pub struct Gazetteer {
 }
 
 #[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Entry {
+    /// A painted map's size and seams, which need not be whole blocks.
+    cells: Option<[u16; 2]>,
+    #[serde(default)]
+    cell_offsets: BTreeMap<String, i16>,
     index: i32,
     width: u16,
     height: u16,
@@ -180,6 +185,10 @@ impl Gazetteer {
             let name = connection["map"].as_str()?;
             let other = self.maps.get(name)?;
             let along = i32::from(i16::try_from(connection["offset"].as_i64()?).ok()?) * BLOCK_PX;
+            let along = entry
+                .cell_offsets
+                .get(side)
+                .map_or(along, |&cells| i32::from(cells) * CELL_PX);
             let offset = match side.as_str() {
                 "north" => [along, -other.size()[1]],
                 "south" => [along, height],
@@ -194,7 +203,9 @@ impl Gazetteer {
 
 impl Entry {
     fn size(&self) -> [i32; 2] {
-        [self.width, self.height].map(|blocks| i32::from(blocks) * BLOCK_PX)
+        let whole = [self.width, self.height].map(|blocks| i32::from(blocks) * BLOCK_PX);
+        self.cells
+            .map_or(whole, |cells| cells.map(|cells| i32::from(cells) * CELL_PX))
     }
 }
 

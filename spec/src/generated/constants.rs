@@ -352,6 +352,8 @@ pub mod pak {
     pub const META_FLAG_GROUND_BAKE: u32 = 4;
     /// Chunk flag: part of the border ring, drawn for slot 0 only.
     pub const CHUNK_FLAG_RING: u16 = 1;
+    /// Chunk flag: its meshes show the page in `bake_page`. The flags' high byte is then each frame's ticks.
+    pub const CHUNK_FLAG_OWN_PAGE: u16 = 2;
     /// No page, or no palette.
     pub const NONE: u16 = 65535;
     /// META's emote page when there is none.

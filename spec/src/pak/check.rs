@@ -32,7 +32,8 @@ fn chunks(directory: &Directory<'_>) -> Result<(), Error> {
         let ordered = (0..3).all(|axis| record.min[axis] <= record.max[axis]);
         place.require(ordered, "its bounds are inside out")?;
         place.require(
-            record.flags & !CHUNK_FLAG_RING == 0,
+            record.flags & !CHUNK_FLAG_RING == 0
+                || record.own_page().is_some() && record.flags & 0xfc == 0,
             "it has an unknown flag",
         )?;
         let page = none_or_in(record.bake_page, &directory.pages);

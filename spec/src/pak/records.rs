@@ -177,6 +177,12 @@ impl ChunkRecord {
     pub fn is_ring(&self) -> bool {
         self.flags & super::CHUNK_FLAG_RING != 0
     }
+
+    /// The page that its meshes show in place of the map's, and the ticks of each frame of that.
+    pub fn own_page(&self) -> Option<(u16, u32)> {
+        let is_own = self.flags & super::CHUNK_FLAG_OWN_PAGE != 0;
+        is_own.then_some((self.bake_page, u32::from(self.flags >> 8).max(1)))
+    }
 }
 
 /// One of a chunk's meshes.

@@ -42,6 +42,9 @@ pub struct Args {
     /// Start with one small map in place of the demo world
     #[arg(long, conflicts_with = "CartridgeArgs")]
     empty: bool,
+    /// Build on a folder of Tiled maps, or on one map. They are read in place and never changed
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["CartridgeArgs", "empty", "game"])]
+    tiled: Option<PathBuf>,
     /// Add a short quest in JavaScript to the demo world
     #[arg(long, conflicts_with_all = ["CartridgeArgs", "empty"])]
     game: bool,
@@ -112,6 +115,13 @@ pub fn run(_context: &Context, args: Args) -> anyhow::Result<()> {
             let maps = humanize::count(world.maps.len(), "map");
             format!("a project over a cartridge of {maps}")
         }
+        None if let Some(maps) = &args.tiled => {
+            let quoted_path = quoted(maps, &dir)?;
+            let (toml, summary) =
+                super::init_tiled::project_file(maps, &quoted_path).map_err(fail)?;
+            staged.add(Project::FILE_NAME, toml);
+            summary
+        }
         None if args.empty => {
             let borrowed = DEMO.iter().filter(|(path, _)| BORROWED.contains(path));
             for &(path, bytes) in borrowed.chain(STARTER) {
@@ -166,7 +176,8 @@ pub fn run(_context: &Context, args: Args) -> anyhow::Result<()> {
         previews: true,
         ..Request::default()
     };
-    if eject::eject(&dir, &for_tiled).is_err() {
+    // Maps that are read in place have their own game's Tiled project.
+    if args.tiled.is_none() && eject::eject(&dir, &for_tiled).is_err() {
         report::say(format_args!(
             "warning: the files for Tiled are missing; `vxcook eject --previews` says why"
         ));

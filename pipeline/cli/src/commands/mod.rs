@@ -12,6 +12,7 @@ mod export;
 mod generate;
 mod import;
 mod init;
+mod init_tiled;
 mod inspect;
 mod parity;
 mod play;

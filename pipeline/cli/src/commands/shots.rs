@@ -58,6 +58,9 @@ pub struct Args {
     /// Write MAP-classes.png instead: the flat map, with each tile in the colour of its class
     #[arg(long, conflicts_with_all = ["at", "pitch", "scale", "quality", "sheet", "print_hashes", "pak", "characters", "region"])]
     classes: bool,
+    /// Draw each map's cooked art from straight above instead: a texel to a pixel, with no light or characters
+    #[arg(long, conflicts_with_all = ["at", "pitch", "scale", "quality", "sheet", "print_hashes", "pak", "characters", "region", "classes", "reach"])]
+    flat: bool,
     /// Write MAP-reach.png instead: the flat map, with where the player can go and what `check` finds
     #[arg(long, conflicts_with_all = ["at", "pitch", "scale", "quality", "sheet", "print_hashes", "pak", "characters", "region", "classes"])]
     reach: bool,
@@ -73,6 +76,9 @@ struct Job<'a> {
 
 /// Runs the command.
 pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
+    if args.flat {
+        return crate::flat::draw(context, &args.maps, &args.out);
+    }
     if args.classes {
         return crate::classes::paint(context, &args.maps, &args.out);
     }

@@ -40,3 +40,18 @@ fn mutated_compact_paks_are_refused_or_drawn() {
     });
     assert!((ROUNDS / 20..ROUNDS * 3 / 4).contains(&accepted.count()));
 }
+
+#[test]
+fn mutated_painted_maps_and_models_are_refused_or_loaded() {
+    let target = targets::ALL.iter().find(|it| it.name == "painted").unwrap();
+    let (seeds, mut random) = (target.valid(), fastrand::Rng::with_seed(16));
+    let accepted = seeds.iter().cycle().take(120).filter(|seed| {
+        let mut input = (*seed).clone();
+        let first = input.iter().position(|&byte| byte == b'\n').unwrap() + 1;
+        // The sizes and counts are near the start.
+        let at = random.usize(first..input.len().min(first + 600));
+        input[at] = *random.choice(b"0019-.\xff").unwrap();
+        (target.run)(&input)
+    });
+    assert!((10..110).contains(&accepted.count()));
+}

@@ -32,5 +32,6 @@ mod server;
 mod starting;
 mod stock_shapes;
 mod teamwork;
+mod tiled;
 mod watching;
 mod web;

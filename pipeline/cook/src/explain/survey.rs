@@ -75,4 +75,13 @@ impl Survey {
         let map = db::world(&self.db).maps(&self.db)[id];
         Ok((id, queries::measured(&self.db, map)))
     }
+
+    /// The width and the pixels of a map's cooked art from straight above.
+    ///
+    /// # Panics
+    /// If there is no map with that id.
+    #[doc(hidden)]
+    pub fn flat_picture(&self, id: &str) -> (usize, Vec<[u8; 4]>) {
+        queries::flat_picture(&self.db, db::world(&self.db).maps(&self.db)[id])
+    }
 }

@@ -22,6 +22,7 @@ use vxcook_world::db::{TrackedMap, world};
 
 use super::maps::{measure_digest, measure_map};
 use super::pages::{Coloring, bindings, coloring, flat_pages, terrain_page};
+use super::painted::{named_pages, own_pages};
 use super::pak::gamedata;
 use super::selected::{cooked, keep_hidden};
 use super::stored::{key, load, store, value};
@@ -216,7 +217,32 @@ fn packed_pages(db: &dyn Db, pages: &[Page]) -> Compressed<PackedPage> {
 
 /// A map's pages, its terrain page first.
 pub(crate) fn pages_of<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> &'db Compressed<PackedPage> {
-    packed_terrain_page(db, coloring(db, map))
+    match map.painting(db) {
+        Some(_) => packed_own_pages(db, map),
+        None => packed_terrain_page(db, coloring(db, map)),
+    }
+}
+
+/// Each is stored by itself, since an edit changes only one or two.
+#[salsa::tracked]
+fn packed_own_pages<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Compressed<PackedPage> {
+    let own = own_pages(db, map)
+        .into_iter()
+        .flat_map(|own| &own.pages)
+        .map(|(page, _)| page);
+    let mut all = Compressed {
+        items: Vec::new(),
+        keys: Vec::new(),
+    };
+    for page in [&terrain_page(db, coloring(db, map)).page]
+        .into_iter()
+        .chain(own)
+    {
+        let Compressed { items, keys } = packed_pages(db, std::slice::from_ref(page));
+        all.items.extend(items);
+        all.keys.extend(keys);
+    }
+    all
 }
 
 #[salsa::tracked]
@@ -257,16 +283,14 @@ pub(crate) fn common_keys(db: &dyn Db) -> Vec<Key> {
 
 pub(super) fn lay_out(db: &dyn Db) -> Result<Layout, Diagnostic> {
     let maps = cooked(db).iter().map(|&map| {
-        let packed = packed(db, map);
+        let (packed, pages) = (packed(db, map), &pages_of(db, map).items);
+        let own = named_pages(db, map, &bindings(db).palettes).into_iter();
+        let own = own.map(|(at, _, palette)| (&pages[1 + at], Some(palette)));
         CookedMap {
             index: map.map(db).index,
             packed: &packed.stored.map,
             models: &packed.models,
-            pages: pages_of(db, map)
-                .items
-                .iter()
-                .map(|page| (page, None))
-                .collect(),
+            pages: [(&pages[0], None)].into_iter().chain(own).collect(),
         }
     });
     compact::lay_out(&Contents {

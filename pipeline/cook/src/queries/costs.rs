@@ -51,7 +51,14 @@ fn bytes_alone<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> u64 {
     let terrain = &terrain_page_of(db, map).page;
     let bakes = bakes.into_iter().map(|[width, height]| (width, height, 1));
     let mut offset = 0;
-    let pages: Vec<pak::Page> = (bakes.chain([(terrain.width, terrain.height, terrain.frames)]))
+    let own = super::own_pages(db, map)
+        .into_iter()
+        .flat_map(|own| own.of_chunks.values().flatten().map(|&at| &own.pages[at].0));
+    let whole = [terrain]
+        .into_iter()
+        .chain(own)
+        .map(|page| (page.width, page.height, page.frames));
+    let pages: Vec<pak::Page> = (bakes.chain(whole))
         .map(|(width, height, frames)| {
             let frame_len = pak::swizzled_len(width.into(), height.into()) as u32;
             let page = pak::Page {

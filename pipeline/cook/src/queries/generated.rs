@@ -3,11 +3,12 @@
 mod entities;
 mod layout;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use vxcook_cache::Key;
 use vxcook_generators::{Error, Registry, Request, Value};
-use vxcook_model::{Diagnostic, Place, Prop, PropValue};
+use vxcook_model::{Diagnostic, Place, Prop, PropValue, VoxModel};
 use vxcook_spec::CELL_PX;
 use vxcook_voxelize::shapes::ModelRef;
 use vxcook_world::db::TrackedMap;
@@ -42,6 +43,7 @@ pub(crate) fn props<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Props {
     }
     let _span = tracing::info_span!("generate", map = map.id(db)).entered();
     let mut placer = Placer {
+        models: map.models(db),
         db,
         ground: Ground::new(source, map.tileset(db).tileset(db)),
         props: Props::default(),
@@ -64,17 +66,28 @@ pub(crate) fn props<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Props {
 pub(crate) fn entity_keys<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> BTreeSet<Key> {
     let source = map.map(db);
     let ground = Ground::new(source, map.tileset(db).tileset(db));
-    let copies = source.props.iter().filter_map(|prop| {
-        let request = request(prop, &db.shared().options.generators, &mut Vec::new())?;
-        let spots = ground.spots(prop, &request, MAX_COPIES)?;
-        Some((spots.into_iter()).map(move |spot| request.with_seed(spot.seed)))
-    });
+    let copies = source
+        .props
+        .iter()
+        .filter(|prop| prop.model().is_none())
+        .filter_map(|prop| {
+            let request = request(prop, &db.shared().options.generators, &mut Vec::new())?;
+            let spots = ground.spots(prop, (request.generator().id(), request.seed), MAX_COPIES)?;
+            Some((spots.into_iter()).map(move |spot| request.with_seed(spot.seed)))
+        });
     (copies.flatten().take(MAX_COPIES))
         .flat_map(|request| entities::keys_of(&request))
         .collect()
 }
 
+/// Where a prop's voxels come from.
+enum Source {
+    Generator(Request),
+    File(Box<entities::Placeable>),
+}
+
 struct Placer<'a> {
+    models: &'a BTreeMap<String, Arc<VoxModel>>,
     db: &'a dyn Db,
     ground: Ground<'a>,
     props: Props,
@@ -86,8 +99,16 @@ struct Placer<'a> {
 impl Placer<'_> {
     fn place(&mut self, prop: &Prop) {
         let mut findings = Vec::new();
-        if let Some(request) = request(prop, &self.db.shared().options.generators, &mut findings)
-            && let Err(error) = self.place_copies(prop, &request, &mut findings)
+        let source = match prop.model() {
+            Some(path) => self
+                .models
+                .get(path)
+                .map(|model| Source::File(Box::new(entities::from_file(model, prop.turns)))),
+            None => request(prop, &self.db.shared().options.generators, &mut findings)
+                .map(Source::Generator),
+        };
+        if let Some(source) = source
+            && let Err(error) = self.place_copies(prop, &source, &mut findings)
         {
             findings.push(error.into());
         }
@@ -107,11 +128,15 @@ impl Placer<'_> {
     fn place_copies(
         &mut self,
         prop: &Prop,
-        request: &Request,
+        source: &Source,
         findings: &mut Vec<Diagnostic>,
     ) -> Result<(), Error> {
         let room = MAX_COPIES - self.props.placed.len();
-        let spots = self.ground.spots(prop, request, room).ok_or_else(|| {
+        let seeding = match source {
+            Source::Generator(request) => (request.generator().id(), request.seed),
+            Source::File(_) => (Prop::MODEL, prop.seed.unwrap_or(0)),
+        };
+        let spots = self.ground.spots(prop, seeding, room).ok_or_else(|| {
             Error::new(
                 format!("the map would have over {MAX_COPIES} props"),
                 "raise `spacing`, or split the map",
@@ -123,10 +148,15 @@ impl Placer<'_> {
         }
         for Spot { at: [x, y], seed } in spots {
             self.check_room()?;
-            let request = request.with_seed(seed);
-            self.props.keys.extend(entities::keys_of(&request));
-            let model = entities::model(self.db, Wanted::new(self.db, request), prop.turns);
-            let model = model.as_ref().map_err(Error::clone)?;
+            let model = match source {
+                Source::File(model) => model,
+                Source::Generator(request) => {
+                    let request = request.with_seed(seed);
+                    self.props.keys.extend(entities::keys_of(&request));
+                    let model = entities::model(self.db, Wanted::new(self.db, request), prop.turns);
+                    model.as_ref().map_err(Error::clone)?
+                }
+            };
             self.cells += model.cells;
             self.props
                 .placed

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use vxcook_model::Digest;
 use vxcook_voxelize::classify::{Classified, Rect, classify};
-use vxcook_voxelize::measure::{Measured, Surroundings, measure};
+use vxcook_voxelize::measure::{Measured, Surroundings, measure_in_color};
 use vxcook_world::db::{TrackedMap, TrackedTileset};
 
-use super::props;
 use super::selected::{neighbours, tree_boxes};
+use super::{painted, props};
 use crate::database::Db;
 
 #[salsa::tracked]
@@ -25,6 +25,7 @@ fn sunken_beyond<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Vec<([i32; 2], i
     let [width, height] = map.map(db).size_in_tiles();
     let body = Rect::new(0, 0, width, height);
     (neighbours(db, map).iter())
+        .filter(|other| other.map.painting(db).is_none())
         .flat_map(|other| classified(db, other.map).sunken_along(other.area, body))
         .collect()
 }
@@ -36,12 +37,16 @@ pub(crate) fn measured<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Arc<Measur
 
 /// Measures a map without keeping its plans. [`measure_digest`] must cover all that it reads.
 pub(super) fn measure_map<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Measured {
+    if let Some(measured) = painted::measured(db, map) {
+        return measured.clone();
+    }
     let (classified, surroundings) = (classified(db, map), surroundings(db, map));
     let _span = tracing::info_span!("measure", map = map.id(db)).entered();
     let tileset = map.tileset(db);
-    measure(
+    let shown = tileset.colored(db).as_ref().map(|it| &it.tileset);
+    measure_in_color(
         map.map(db),
-        tileset.tileset(db),
+        [tileset.tileset(db), shown.unwrap_or(tileset.tileset(db))],
         tileset.shapes(db),
         classified,
         &surroundings,
@@ -61,12 +66,24 @@ pub(super) fn measure_digest<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Dige
         .map(|(model, at)| (model.digest(), at))
         .collect();
     let tileset = tileset_digest(db, map.tileset(db));
-    Digest::of(&(map.map(db), tileset, neighbours, sunken, tree_boxes, extras))
+    Digest::of(&(
+        map.map(db),
+        painted::painting_digest(db, map),
+        tileset,
+        neighbours,
+        sunken,
+        tree_boxes,
+        extras,
+    ))
 }
 
 #[salsa::tracked(returns(copy))]
 fn tileset_digest<'db>(db: &'db dyn Db, tileset: TrackedTileset<'db>) -> Digest {
-    Digest::of(&(tileset.tileset(db), tileset.shapes(db)))
+    Digest::of(&(
+        tileset.tileset(db),
+        tileset.shapes(db),
+        tileset.colored(db).as_ref().map(|it| &it.tileset.tiles),
+    ))
 }
 
 fn surroundings<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Surroundings {

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use vxcook_model::{Bitmap, Digest};
-use vxcook_spec::pak::PageKind;
+use vxcook_spec::pak::{FIRST_SGB_PALETTE, PageKind};
 use vxcook_voxelize::atlas::{self, FlatPages, Page};
 use vxcook_voxelize::color::{self, Bindings, Groups};
 use vxcook_world::db::{TrackedMap, TrackedTileset, world};
 
+use super::painted::{flat_painting, own_pages};
 use super::selected::cooked;
 use crate::database::Db;
 
@@ -29,13 +30,18 @@ pub(crate) fn terrain_page_of<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Arc
 pub(super) fn coloring<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Coloring<'db> {
     let tileset = map.tileset(db);
     let groups = color::tile_groups(world(db).colors(db), tileset.id(db), map.id(db));
-    Coloring::new(db, tileset, groups)
+    Coloring::new(
+        db,
+        tileset,
+        groups.filter(|_| tileset.colored(db).is_none()),
+    )
 }
 
 #[salsa::tracked]
 fn terrain_frames<'db>(db: &'db dyn Db, tileset: TrackedTileset<'db>) -> Vec<Bitmap> {
     let _span = tracing::info_span!("atlas", tileset = tileset.id(db)).entered();
-    atlas::terrain_frames(tileset.tileset(db))
+    let colored = tileset.colored(db).as_ref();
+    atlas::terrain_frames(colored.map_or(tileset.tileset(db), |it| &it.tileset))
 }
 
 #[salsa::interned]
@@ -78,5 +84,42 @@ pub(super) fn bindings(db: &dyn Db) -> Bindings {
         .collect();
     let flat = flat_pages(db);
     let _span = tracing::info_span!("color").entered();
-    color::bind(world(db).colors(db), &maps, flat)
+    let mut bindings = color::bind(world(db).colors(db), &maps, flat);
+    bindings.color_pictures(world(db).art(db), world(db).palettes(db));
+    for (place, &map) in cooked(db).iter().enumerate() {
+        if let Some(colored) = map.tileset(db).colored(db) {
+            bindings.color_map(place, &colored.palette);
+        }
+        own_pages(db, map)
+            .into_iter()
+            .for_each(|own| bindings.add_own(own));
+    }
+    bindings
+}
+
+/// The width and the pixels of a cooked map from straight above, as its pages and palettes have it.
+pub(crate) fn flat_picture<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> (usize, Vec<[u8; 4]>) {
+    flat_painting(db, map).unwrap_or_else(|| {
+        let (bindings, source) = (bindings(db), map.map(db));
+        let own = cooked(db)
+            .iter()
+            .position(|&it| it == map)
+            .and_then(|place| bindings.maps[place]);
+        let of_screen = world(db)
+            .colors(db)
+            .map_palettes
+            .get(&source.id)
+            .map(|at| FIRST_SGB_PALETTE + at);
+        let palette = &bindings.palettes[own.or(of_screen).unwrap_or(0)];
+        let pixels = color::flat_map(
+            source,
+            map.tileset(db).tileset(db),
+            &terrain_page_of(db, map).still,
+            palette,
+        );
+        (
+            usize::from(source.width) * vxcook_spec::BLOCK_PX as usize,
+            pixels,
+        )
+    })
 }

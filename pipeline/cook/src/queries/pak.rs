@@ -5,7 +5,7 @@ use std::sync::Arc;
 use vxcook_model::Diagnostic;
 use vxcook_voxelize::classify::ground_heights;
 use vxcook_voxelize::stages::pak::gamedata::{self as json, GameData};
-use vxcook_voxelize::stages::pak::{Contents, CookedMap, Layout, lay_out};
+use vxcook_voxelize::stages::pak::{Contents, CookedMap, Layout, lay_out_with_pages};
 use vxcook_world::db::{TrackedMap, TrackedTileset, world};
 
 use super::pages::bindings;
@@ -35,7 +35,14 @@ pub(crate) fn layout(db: &dyn Db) -> Result<Arc<Layout>, Diagnostic> {
         gamedata: Arc::clone(gamedata(db)),
         sound: world.sound(db).as_deref(),
     };
-    lay_out(&contents).map(Arc::new)
+    let own = cooked(db).iter().map(|&map| {
+        let named = super::painted::named_pages(db, map, &contents.bindings.palettes);
+        named
+            .into_iter()
+            .map(|(_, page, palette)| (page, palette))
+            .collect()
+    });
+    lay_out_with_pages(&contents, &own.collect::<Vec<_>>()).map(Arc::new)
 }
 
 #[salsa::tracked]
@@ -65,7 +72,11 @@ pub(crate) fn gamedata(db: &dyn Db) -> Arc<[u8]> {
 
 #[salsa::tracked]
 fn map_json<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> String {
-    json::map_json(map.map(db))
+    let mut record = json::map_json(map.map(db));
+    if let Some(members) = map.members(db) {
+        record.insert_str(record.len() - 1, &format!(",{members}"));
+    }
+    record
 }
 
 #[salsa::tracked]

@@ -30,6 +30,7 @@ pub static ALL: &[Target] = &[
     Target::new("gamedata", runtime::gamedata, runtime::gamedata_seeds),
     Target::new("lua", project::lua, project::lua_seeds),
     Target::new("manifest", cartridge::manifest, cartridge::manifest_seeds),
+    Target::new("painted", project::painted, project::painted_seeds),
     Target::new("pak", runtime::pak, Vec::new),
     Target::new("patch", cartridge::patch, Vec::new),
     Target::new(

@@ -19,6 +19,7 @@ type Folder = BTreeMap<PathBuf, File>;
 
 const ROOT: &str = "project";
 const TREE: &str = "pipeline/fuzz/tree";
+const EXAMPLE: &str = "docs/examples/fernhollow";
 
 static DEMO: LazyLock<Folder> = LazyLock::new(|| folder(files_under(&checkout("inputs"))));
 
@@ -49,6 +50,27 @@ pub fn settings_seeds() -> Vec<Vec<u8>> {
             "tiles_INDOOR.png",
         ],
     )
+}
+
+/// The example of a Tiled world in full colour, read in place.
+static PAINTED: LazyLock<Folder> = LazyLock::new(|| {
+    let mut files = files_under(&checkout(EXAMPLE));
+    files.push(("vxcook.toml".into(), b"[tiled]\nmaps = '.'".into()));
+    folder(files)
+});
+
+pub fn painted(input: &[u8]) -> bool {
+    loads(&PAINTED, input)
+}
+
+pub fn painted_seeds() -> Vec<Vec<u8>> {
+    let world = br#"all.world
+{"maps": [{"fileName": "fernhollow.tmx", "x": 16, "y": 0}], "patterns": [{"regexp": "a(\\d+)_(\\d+)"}]}"#;
+    [
+        seeds(EXAMPLE, &[".tmx", ".tsx", ".vox"]),
+        vec![world.into()],
+    ]
+    .concat()
 }
 
 pub fn assembly(input: &[u8]) -> bool {

@@ -13,6 +13,7 @@ mod plants;
 mod recipe;
 mod relief;
 pub(crate) mod round;
+pub(crate) mod solid;
 pub(crate) mod stairs;
 mod standee;
 mod voxels;

@@ -3,13 +3,19 @@
 //! A texel is `group * 4 + shade`, so one palette holds all eight groups, and two towns with
 //! different roofs share a terrain page.
 
+mod painted;
+
 use std::collections::BTreeMap;
 
-use vxcook_model::{Bitmap, Colors, GREYS, Palette, TILE_SIDE, Tileset, TilesetColors};
+use vxcook_model::{
+    Art, Bitmap, Colors, GREYS, Palette, PictureKind, Rgb, TILE_SIDE, Tileset, TilesetColors,
+};
 use vxcook_spec::pak::{FIRST_SGB_PALETTE, PALETTE_COLORS};
 use vxcook_spec::{SWATCH_TEXEL, TRANSPARENT_TEXEL};
 
 use super::atlas::{FlatPages, SHEET_WIDTH};
+
+pub use painted::{OwnPages, flat_painting, own_pages};
 
 const SHADES: u8 = 4;
 const OPAQUE_BLACK: u32 = 0xff00_0000;
@@ -123,11 +129,91 @@ pub fn bind(colors: &Colors, maps: &[(&str, &str)], flat: &FlatPages) -> Binding
     }
 }
 
+/// A map of blocks from straight above, drawn from the first frame of its terrain page.
+#[doc(hidden)]
+pub fn flat_map(
+    map: &vxcook_model::Map,
+    tileset: &Tileset,
+    page: &Bitmap,
+    palette: &Clut,
+) -> Vec<[u8; 4]> {
+    let [width, height] = map.size_in_tiles().map(|tiles| tiles as usize * TILE_SIDE);
+    let pixel = |at: usize| {
+        let ([x, y], side) = ([at % width, at / width], vxcook_model::BLOCK_SIDE);
+        let [column, row] = [x, y].map(|at| at / TILE_SIDE);
+        let block = map.blocks[row / side * usize::from(map.width) + column / side];
+        let tile =
+            usize::from(tileset.blocks[usize::from(block)][row % side * side + column % side]);
+        let [u, v] = [
+            (tile % Tileset::SHEET_COLUMNS, x),
+            (tile / Tileset::SHEET_COLUMNS, y),
+        ]
+        .map(|(tile, at)| tile * TILE_SIDE + at % TILE_SIDE);
+        page.pixels
+            .get(v * SHEET_WIDTH + u)
+            .map_or([0; 4], |&texel| palette[usize::from(texel)].to_le_bytes())
+    };
+    (0..width * height).map(pixel).collect()
+}
+
+impl Bindings {
+    /// The number of a palette, which is added if it is new.
+    fn number(&mut self, clut: Clut) -> usize {
+        self.palettes
+            .iter()
+            .rposition(|known| *known == clut)
+            .unwrap_or_else(|| {
+                self.palettes.push(clut);
+                self.palettes.len() - 1
+            })
+    }
+
+    /// Gives the map at `place` the palette of its full-colour tileset.
+    #[doc(hidden)]
+    pub fn color_map(&mut self, place: usize, palette: &[Rgb]) {
+        self.maps[place] = Some(self.number(own_clut(palette)));
+    }
+
+    /// Gives each full-colour picture's page its palette.
+    #[doc(hidden)]
+    pub fn color_pictures(
+        &mut self,
+        art: &Art,
+        palettes: &BTreeMap<(PictureKind, String), Vec<Rgb>>,
+    ) {
+        // The order of the flat pages.
+        let keys = |kind, pictures| {
+            BTreeMap::<String, Bitmap>::keys(pictures).map(move |key| (kind, Some(key)))
+        };
+        let pages = (keys(PictureKind::Sprite, &art.sprites))
+            .chain(art.emotes.iter().map(|_| (PictureKind::Emotes, None)))
+            .chain(keys(PictureKind::Front, &art.fronts))
+            .chain(keys(PictureKind::Back, &art.backs))
+            .chain(
+                art.player_back
+                    .iter()
+                    .map(|_| (PictureKind::PlayerBack, None)),
+            );
+        for (page, (kind, key)) in (FlatPages::UI_PAGE + 1..).zip(pages) {
+            if let Some((_, palette)) = palettes
+                .iter()
+                .find(|((own, name), _)| *own == kind && key.is_none_or(|key| key == name))
+            {
+                let number = self.number(own_clut(palette));
+                self.pages.insert(page, number);
+            }
+        }
+    }
+
+    /// Adds the palettes of a painted map.
+    #[doc(hidden)]
+    pub fn add_own(&mut self, own: &OwnPages) {
+        own.palettes.iter().for_each(|&clut| _ = self.number(clut));
+    }
+}
+
 /// A town's roofs keep their lightest and darkest colour, which are sky and outline.
-fn with_roof(
-    tileset: &TilesetColors,
-    roof: Option<[vxcook_model::Rgb; 2]>,
-) -> [Palette; TilesetColors::GROUPS] {
+fn with_roof(tileset: &TilesetColors, roof: Option<[Rgb; 2]>) -> [Palette; TilesetColors::GROUPS] {
     let mut palettes = tileset.palettes;
     let group = tileset
         .roof_group
@@ -139,8 +225,12 @@ fn with_roof(
 }
 
 fn clut(groups: &[Palette]) -> Clut {
+    own_clut(groups.as_flattened())
+}
+
+fn own_clut(colors: &[Rgb]) -> Clut {
     let mut clut = [OPAQUE_BLACK; PALETTE_COLORS];
-    for (entry, &[red, green, blue]) in clut.iter_mut().zip(groups.as_flattened()) {
+    for (entry, &[red, green, blue]) in clut.iter_mut().zip(colors) {
         *entry = u32::from_le_bytes([red, green, blue, 0xff]);
     }
     clut[usize::from(SWATCH_TEXEL)] = OPAQUE_WHITE;

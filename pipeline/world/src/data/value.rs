@@ -134,6 +134,13 @@ impl Value {
         }
     }
 
+    pub(crate) fn as_bool(&self) -> Option<bool> {
+        match self.kind {
+            Kind::Bool(flag) => Some(flag),
+            _ => None,
+        }
+    }
+
     /// The value of any number.
     pub(crate) fn as_f64(&self) -> Option<f64> {
         match self.kind {

@@ -1,9 +1,11 @@
 //! A world that is being put together.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use vxcook_model::{Diagnostic, Origins, World};
+use vxcook_model::painting::Painting;
+use vxcook_model::{ColoredTiles, Diagnostic, Origins, PictureKind, Rgb, VoxModel, World};
 
 use crate::names;
 use crate::notes::Notes;
@@ -12,6 +14,7 @@ use crate::notes::Notes;
 #[derive(Default)]
 pub(super) struct Draft {
     pub world: World,
+    pub extras: Extras,
     pub origins: Origins,
     pub notes: Notes,
     pub diagnostics: Vec<Diagnostic>,
@@ -21,6 +24,21 @@ pub(super) struct Draft {
     pub broken_tilesets: BTreeSet<String>,
     /// False if the project file or the base has an error, which leaves nothing to build on.
     pub is_layered: bool,
+}
+
+/// What a world has beyond the fields of [`World`], which is released and cannot grow.
+#[derive(Default)]
+pub(super) struct Extras {
+    /// By map id: its art, if it is painted.
+    pub paintings: BTreeMap<String, Arc<Painting>>,
+    /// By map id: further members of its record in the game data, as JSON.
+    pub members: BTreeMap<String, Arc<str>>,
+    /// By map id, and then by the path that a prop names.
+    pub models: BTreeMap<String, BTreeMap<String, Arc<VoxModel>>>,
+    /// By tileset id.
+    pub colored: BTreeMap<String, Arc<ColoredTiles>>,
+    /// By key in the art, for pictures whose pixels are entries of a palette of their own.
+    pub palettes: BTreeMap<(PictureKind, String), Vec<Rgb>>,
 }
 
 /// The parts of a map that a source tree keeps in files of their own.

@@ -49,6 +49,17 @@ pub(super) fn inventory(db: &dyn Db) -> Inventory {
     };
     let (root, files, mut diagnostics) = (&db.inputs().root, db.inputs(), Vec::new());
     let mut layout = Layout::scan(root, files, &mut diagnostics);
+    // A project may lie in the game's own folder, whose maps and tilesets are not of blocks.
+    if let Some(table) = &file.tiled {
+        let is_theirs =
+            |path: &std::path::PathBuf| table.maps.iter().any(|maps| path.starts_with(maps));
+        layout.maps.retain(|path| !is_theirs(path));
+        diagnostics
+            .retain(|finding| finding.is_error() || !finding.file.as_ref().is_some_and(is_theirs));
+        if file.cartridge.is_none() && layout.maps.is_empty() && layout.blocksets.is_empty() {
+            layout.sheets.clear();
+        }
+    }
     let profile = layout.profile.as_deref();
     let sources = Sources::find(file, profile, root, files, &mut diagnostics);
     layout.colors = sources.colors.clone().or(layout.colors);

@@ -6,7 +6,9 @@ use super::draft::Draft;
 use super::inputs::Db;
 use super::inventory::{inventory, project_file, sound_project_file};
 use super::parse::Read;
-use super::{art, base, colors, game, glyphs, maps, shapes, tilesets};
+use super::{
+    art, base, borrowed, colors, game, glyphs, maps, models, painted, refine, shapes, tilesets,
+};
 use crate::Project;
 
 /// Runs at every save, so each step that costs more than a pass over the ids has its own query.
@@ -33,10 +35,23 @@ pub(super) fn layered(db: &dyn Db) -> Draft {
     base::apply(&mut draft, db);
     tilesets::apply(&mut draft, read, &mut edits);
     maps::apply(&mut draft, read, &mut edits);
+    painted::add_tileset(&mut draft, db);
     shapes::apply(&mut draft, read, &layout.pins);
+    refine::tilesets(&mut draft, read);
     art::apply(&mut draft, read);
+    refine::pictures(
+        &mut draft,
+        read,
+        project.tiled.is_some() && project.cartridge.is_none(),
+    );
+    if project.tiled.is_some() {
+        borrowed::apply(&mut draft);
+    }
+    painted::add_maps(&mut draft, db, &mut edits);
+    models::apply(&mut draft, db);
     colors::apply(&mut draft, read);
     game::apply(&mut draft, read, project, edits);
+    painted::choose_start(&mut draft, db, project);
     if let Some(sound) = read.sound {
         draft.world.sound = sound.value.as_ref().map(|(sound, _)| Arc::clone(sound));
         draft.origins.sound.extend_from_slice(&layout.sounds);

@@ -195,12 +195,17 @@ fn number(draft: &mut Draft, unnumbered: &BTreeSet<&str>, placed: &BTreeMap<&str
         .iter_mut()
         .filter(|(id, _)| unnumbered.contains(id.as_str()))
     {
-        let [a, b, c, d, ..] = Digest::of_bytes(id.as_bytes()).0;
-        let wanted =
-            FIRST_NEW_INDEX + u32::from_le_bytes([a, b, c, d]) % (MAX_INDEX + 1 - FIRST_NEW_INDEX);
-        let free = (wanted..=MAX_INDEX)
-            .chain(FIRST_NEW_INDEX..wanted)
-            .find(|&index| taken.insert(index));
-        Arc::make_mut(map).index = free.expect("a project has fewer files than there are numbers");
+        Arc::make_mut(map).index = free_index(id, &mut taken);
     }
+}
+
+/// Takes a number that follows from the id, so that other maps keep theirs.
+pub(super) fn free_index(id: &str, taken: &mut BTreeSet<u32>) -> u32 {
+    let [a, b, c, d, ..] = Digest::of_bytes(id.as_bytes()).0;
+    let wanted =
+        FIRST_NEW_INDEX + u32::from_le_bytes([a, b, c, d]) % (MAX_INDEX + 1 - FIRST_NEW_INDEX);
+    let free = (wanted..=MAX_INDEX)
+        .chain(FIRST_NEW_INDEX..wanted)
+        .find(|&index| taken.insert(index));
+    free.expect("a project has fewer files than there are numbers")
 }

@@ -7,6 +7,7 @@
 
 mod art;
 mod base;
+mod borrowed;
 mod check;
 mod colors;
 mod doors;
@@ -19,8 +20,12 @@ mod layers;
 pub(crate) mod layout;
 mod lent;
 mod maps;
+mod models;
+mod painted;
+mod painted_files;
 mod parse;
 mod references;
+mod refine;
 mod shapes;
 #[cfg(test)]
 mod tests;

@@ -13,6 +13,7 @@ use vxcook_model::{Bitmap, Diagnostic, Origins, Sound, World};
 use super::base::{self, Imported};
 use super::inputs::{Db, Input, file};
 use super::inventory::{inventory, sound_project_file, sources};
+use super::painted_files::{found, painted_file, tileset_file};
 use crate::color_pack::{self, Pack};
 use crate::profile::Profile;
 use crate::report::{Outcome, Report};
@@ -122,8 +123,11 @@ pub(super) fn in_parallel<D: Db + Clone>(db: &D) {
     for path in &layout.maps {
         jobs.push(Box::new(move |db| _ = map_file(db, file(db, path))));
     }
+    for (_, path) in &found(db).maps {
+        jobs.push(Box::new(move |db| _ = painted_file(db, file(db, path))));
+    }
     // A reader that uses rayon itself may take up another job while it waits. That cannot block,
-    // since no job needs the result of another.
+    // since no job needs the result of another, and the tilesets that maps share use no rayon.
     let run = |db: &mut D, job: &Job| salsa::attach_allow_change(&*db, || job(&*db));
     (jobs.par_iter().with_max_len(jobs.len().div_ceil(32))).for_each_with(db.clone(), run);
 }
@@ -254,6 +258,16 @@ fn sheets<'db>(db: &'db dyn Db, paths: &[PathBuf]) -> Vec<&'db Parsed<Option<She
     let parsed = |path: &PathBuf| sheet_file(db, file(db, path));
     let mut sheets: Vec<_> = tilesets.into_iter().map(parsed).collect();
     for (path, outcome) in &sheets {
+        if let Some(None) = outcome.value
+            && let Ok(icons) = tileset_file(db, file(db, path))
+        {
+            let own = icons
+                .tiles
+                .values()
+                .filter_map(|tile| Some(&tile.picture.as_ref()?.0));
+            own.chain(&icons.picture)
+                .for_each(|used| pictures.retain(|picture| **picture != used.path));
+        }
         let used = outcome.value.iter().flatten().next();
         let id = names::tileset(&names::stem(path));
         pictures.retain(|picture| {

@@ -8,8 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use vxcook_model::painting::Painting;
 use vxcook_model::shapes::Shapes;
-use vxcook_model::{Art, Colors, Game, Map, Sound, Tileset, World};
+use vxcook_model::{
+    Art, ColoredTiles, Colors, Game, Map, PictureKind, Rgb, Sound, Tileset, VoxModel, World,
+};
 
 use super::base::imported;
 use super::draft::Draft;
@@ -27,6 +30,9 @@ pub struct TrackedWorld<'db> {
     pub art: Arc<Art>,
     #[tracked]
     pub colors: Arc<Colors>,
+    /// Of the pictures that are in full colour.
+    #[tracked]
+    pub palettes: BTreeMap<(PictureKind, String), Vec<Rgb>>,
     #[tracked]
     pub sound: Option<Arc<Sound>>,
     #[tracked]
@@ -55,6 +61,15 @@ pub struct TrackedMap<'db> {
     /// The map that its exits most likely lead back to, and how many warps that has.
     #[tracked]
     pub(super) outside: Option<(String, usize)>,
+    /// Its art, if it is not made of its tileset's blocks.
+    #[tracked]
+    pub painting: Option<Arc<Painting>>,
+    /// Further members of its record in the game data, as JSON.
+    #[tracked]
+    pub members: Option<Arc<str>>,
+    /// The `.vox` files that its props name.
+    #[tracked]
+    pub models: BTreeMap<String, Arc<VoxModel>>,
 }
 
 /// A tileset, known by its id.
@@ -65,6 +80,8 @@ pub struct TrackedTileset<'db> {
     pub tileset: Arc<Tileset>,
     #[tracked]
     pub shapes: Arc<Shapes>,
+    #[tracked]
+    pub colored: Option<Arc<ColoredTiles>>,
 }
 
 /// The project's world. It is sound only if a load finds no error.
@@ -84,7 +101,13 @@ fn track<'db>(db: &'db dyn Db, world: &World, draft: &Draft) -> TrackedWorld<'db
     let mut tilesets = BTreeMap::new();
     for (id, tileset) in &world.tilesets {
         let shapes = world.shapes.get(id).cloned().unwrap_or_default();
-        let tracked = TrackedTileset::new(db, id.clone(), Arc::clone(tileset), shapes);
+        let tracked = TrackedTileset::new(
+            db,
+            id.clone(),
+            Arc::clone(tileset),
+            shapes,
+            draft.extras.colored.get(id).cloned(),
+        );
         tilesets.insert(id.clone(), tracked);
     }
     let outsides = outsides(world);
@@ -92,7 +115,22 @@ fn track<'db>(db: &'db dyn Db, world: &World, draft: &Draft) -> TrackedWorld<'db
         let tileset = tilesets.get(&map.tileset).copied();
         let files = draft.origins.maps.get(id).cloned().unwrap_or_default();
         let outside = (outsides.get(&**id)).map(|map| (map.id.clone(), map.warps.len()));
-        let tracked = TrackedMap::new(db, id.clone(), Arc::clone(map), tileset, files, outside);
+        let (painting, members) = (
+            draft.extras.paintings.get(id).cloned(),
+            draft.extras.members.get(id).cloned(),
+        );
+        let models = draft.extras.models.get(id).cloned().unwrap_or_default();
+        let tracked = TrackedMap::new(
+            db,
+            id.clone(),
+            Arc::clone(map),
+            tileset,
+            files,
+            outside,
+            painting,
+            members,
+            models,
+        );
         (id.clone(), tracked)
     });
     TrackedWorld::new(
@@ -101,6 +139,7 @@ fn track<'db>(db: &'db dyn Db, world: &World, draft: &Draft) -> TrackedWorld<'db
         tilesets,
         Arc::clone(&world.art),
         Arc::clone(&world.colors),
+        draft.extras.palettes.clone(),
         world.sound.clone(),
         Arc::clone(&world.game),
         world.game.sprite_sheets.keys().cloned().collect(),

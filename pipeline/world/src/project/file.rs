@@ -10,6 +10,7 @@ use super::options::Project;
 use super::scripts;
 use crate::data::Kind;
 use crate::notes::{Allowance, Code};
+use crate::painted::TiledTable;
 use crate::report::{Mention, Outcome, Report};
 use crate::settings::{self, Setting};
 use crate::{Files, files, names, paths};
@@ -24,6 +25,7 @@ pub(crate) struct ProjectFile {
     /// The pak's format, if the file names one.
     pub format: Option<Format>,
     pub cartridge: Option<CartridgeTable>,
+    pub tiled: Option<TiledTable>,
     /// `script` and `save` under `[guest]`.
     pub script: Option<PathBuf>,
     pub save: Option<String>,
@@ -159,6 +161,7 @@ impl Reader<'_> {
             "format",
             "name",
             "cartridge",
+            "tiled",
             "world",
             "start",
             "cook",
@@ -177,6 +180,7 @@ impl Reader<'_> {
                 self.file.cartridge = Some(CartridgeTable::default());
                 Self::cartridge
             }
+            "tiled" => return self.tiled(setting),
             "world" => Self::world,
             "start" => Self::start,
             "cook" => Self::cook,
@@ -213,6 +217,30 @@ impl Reader<'_> {
             _ => self.unknown(setting, CARTRIDGE_KEYS),
         }
         self.file.cartridge = Some(table);
+    }
+
+    fn tiled(&mut self, heading: &Setting) {
+        let mut table = TiledTable::default();
+        for setting in heading.table(self.report) {
+            match setting.key.as_str() {
+                "maps" => {
+                    table.maps = setting
+                        .list()
+                        .iter()
+                        .filter_map(|item| self.path(item))
+                        .collect()
+                }
+                _ => table.read(setting, self.report),
+            }
+        }
+        if table.maps.is_empty() && !self.report.has_errors() {
+            let error = Diagnostic::error("[tiled] names no maps").at(heading.place());
+            self.report
+                .add(error.hint("set `maps` to a folder of Tiled maps, or to one map"));
+        }
+        self.file.tiled = Some(table);
+        // Full colour is too large for VXPK 9 to be the default, and no other runtime reads it.
+        self.file.format.get_or_insert(Format::Compact);
     }
 
     fn world(&mut self, setting: &Setting) {

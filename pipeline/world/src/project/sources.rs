@@ -103,6 +103,7 @@ impl Sources {
             (Choice::Off, _) => None,
             (Choice::Path(path), _) => Some(path.clone()),
             (Choice::Unset, Some(path)) => Some(path.to_owned()),
+            (Choice::Unset, None) if file.tiled.is_some() && !over_cartridge => None,
             (Choice::Unset, None) => finder.profile(over_cartridge),
         };
         match &file.colors {

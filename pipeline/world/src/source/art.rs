@@ -36,7 +36,25 @@ pub(crate) fn read(
     role: Role,
     report: &mut Report,
 ) -> Result<Bitmap, Diagnostic> {
-    let mut bitmap = Picture::read(files, path)?.shades(path, report);
+    let picture = Picture::read(files, path)?;
+    // One in full colour gets its own palette later, so its shades do not matter.
+    let mut unheard = Report::new(path);
+    let keeps_colors = role != Role::Font && picture.is_full_color();
+    fitted(
+        picture.shades(path, if keeps_colors { &mut unheard } else { report }),
+        role,
+    )
+}
+
+/// A picture that comes with vxcook.
+pub(crate) fn built_in(png: &[u8], role: Role) -> Bitmap {
+    let path = Path::new("");
+    let read =
+        Picture::decode(png).and_then(|it| fitted(it.shades(path, &mut Report::new(path)), role));
+    read.expect("the demo's pictures are sound")
+}
+
+fn fitted(mut bitmap: Bitmap, role: Role) -> Result<Bitmap, Diagnostic> {
     let Bitmap { width, height, .. } = bitmap;
     let (fits, shape) = match role {
         Role::Sprite => (

@@ -85,7 +85,13 @@ pub(super) fn read(
             )),
             Kind::Pin => pin(object, corner, map, &mut pin_budget, &mut properties),
             Kind::Prop => {
-                map.props.push(props::read(object, corner, &mut properties));
+                map.props.push(props::read(
+                    &object.name,
+                    object.id,
+                    corner,
+                    [object.width, object.height],
+                    &mut properties,
+                ));
                 continue;
             }
         }
@@ -106,6 +112,11 @@ fn kind_of(
     let found = KINDS
         .iter()
         .find(|(_, class, layer, _)| match object.class.as_str() {
+            "" if object.properties.get("shape").is_some()
+                && !object.layer.eq_ignore_ascii_case("props") =>
+            {
+                *class == "Pin"
+            }
             "" => object.layer.eq_ignore_ascii_case(layer),
             typed => typed.eq_ignore_ascii_case(class),
         });

@@ -8,7 +8,7 @@ use vxcook_model::{Connection, Diagnostic, Direction, Map, Place};
 use vxcook_spec::BLOCK_PX;
 
 use super::annotations::Annotations;
-use super::events;
+use super::{buildings, events};
 use crate::data::Kind;
 use crate::report::Report;
 use crate::tiled::{self, Grid, PropertyReader};
@@ -37,6 +37,7 @@ pub(crate) struct MapFile {
     pub has_border: bool,
     /// For the places of its properties.
     pub properties: tiled::Properties,
+    pub buildings: Vec<buildings::Plot>,
     /// The name of its whole-screen palette.
     pub palette: Option<String>,
     /// Text that was typed into its objects, by the constant that was made up for it.
@@ -49,13 +50,17 @@ pub(crate) fn read(
     path: &Path,
     report: &mut Report,
 ) -> Result<MapFile, Diagnostic> {
-    let document = tiled::TileMap::read(files, path)?;
+    let mut document = tiled::TileMap::read(files, path)?;
+    let houses: Vec<_> = document
+        .objects
+        .extract_if(.., |it| buildings::is_building(it))
+        .collect();
     if document.tile_size != [f64::from(BLOCK_PX); 2] {
         let [width, height] = document.tile_size;
         return Err(Diagnostic::error(format!(
             "a map is painted in 32×32 blocks, and this one has {width}×{height} tiles"
         ))
-        .hint("set the tile size in Map > Map Properties; a blockset belongs in blocksets/"));
+        .hint("set the tile size in Map > Map Properties; a blockset belongs in blocksets/, and a map of any other tiles in a folder that `maps` under [tiled] names"));
     }
     let grid = main_layer(&document, "blocks", report)?;
     if !(1..=MAX_SIDE).contains(&grid.width) || !(1..=MAX_SIDE).contains(&grid.height) {
@@ -69,6 +74,10 @@ pub(crate) fn read(
     let map = Arc::make_mut(&mut file.map);
     (map.width, map.height) = (grid.width as u16, grid.height as u16);
     paint(&document, grid, map, report)?;
+    file.buildings = houses
+        .iter()
+        .filter_map(|it| buildings::read(it, grid, map, report))
+        .collect();
     file.texts = events::read(&document.objects, grid, map, &mut file.annotations, report);
     Ok(file)
 }
@@ -118,6 +127,7 @@ fn header(
     let border = properties.number("borderBlock", 0..=255);
     let mut file = MapFile {
         properties: document.properties.clone(),
+        buildings: Vec::new(),
         has_id: typed.is_some(),
         has_label: label.is_some(),
         has_index: index.is_some(),

@@ -5,18 +5,20 @@ use std::collections::BTreeMap;
 use vxcook_model::{Diagnostic, Prop, PropValue, Scatter};
 
 use crate::data::{Kind, Value};
-use crate::tiled::{self, PropertyReader};
+use crate::tiled::PropertyReader;
 
 /// The side of the largest map in pixels.
 const MAX_EXTENT: f64 = 255.0 * 32.0;
 
 /// Reads a prop whose top-left corner is `corner`. Its generator judges the parameters.
-pub(super) fn read(
-    object: &tiled::Object,
+pub(crate) fn read(
+    name: &str,
+    id: u32,
     corner: [f64; 2],
+    size: [f64; 2],
     properties: &mut PropertyReader<'_>,
 ) -> Prop {
-    let size = [object.width, object.height].map(|side| side.clamp(0.0, MAX_EXTENT));
+    let size = size.map(|side| side.clamp(0.0, MAX_EXTENT));
     let spacing = properties
         .number::<u32>("spacing", 0..=MAX_EXTENT as i64)
         .filter(|&spacing| spacing > 0);
@@ -42,11 +44,11 @@ pub(super) fn read(
         };
         (corner[axis] + inset)
             .round()
-            .clamp(-2.0 * MAX_EXTENT, 2.0 * MAX_EXTENT) as i32
+            .clamp(-4.0 * MAX_EXTENT, 4.0 * MAX_EXTENT) as i32
     });
     let mut prop = Prop {
-        name: object.name.clone(),
-        id: object.id,
+        name: name.to_owned(),
+        id,
         generator: properties.word("generator"),
         code: properties.word("code"),
         // Tiled's integers are signed, so the upper half of the seeds is typed as negative.
@@ -65,14 +67,14 @@ pub(super) fn read(
         y,
         scatter,
     };
-    if prop.generator.is_none() && prop.code.is_none() {
-        properties.add(
-            Diagnostic::error("it has neither a `generator` nor a `code` property")
-                .hint("`vxcook gen list` shows the generators"),
-        );
-    }
     for (name, value) in properties.others() {
         flatten(name.to_owned(), value, &mut prop.params);
+    }
+    if prop.generator.is_none() && prop.code.is_none() && prop.model().is_none_or(str::is_empty) {
+        properties.add(
+            Diagnostic::error("it has neither a `generator` nor a `code` property")
+                .hint("`vxcook gen list` shows the generators; or name a .vox file in `model`"),
+        );
     }
     prop
 }

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use vxcook_model::{Diagnostic, Ring, TILE_SIDE, Tile, Tileset};
+use vxcook_model::shapes::Class;
+use vxcook_model::{Bitmap, Diagnostic, Rgb, Ring, TILE_SIDE, Tile, Tileset};
 use vxcook_spec::{BLOCK_PX, TILE_PX};
 
 use crate::picture::{self, Picture};
@@ -19,6 +20,10 @@ pub(crate) struct Sheet {
     pub picture: PathBuf,
     /// In whole rows of [`Tileset::SHEET_COLUMNS`].
     pub tiles: Vec<Tile>,
+    /// If it is in full colour: its tiles as entries of a palette, and that palette.
+    pub colors: Option<(Vec<Tile>, Vec<Rgb>)>,
+    /// What the tiles' `shape` properties say.
+    pub shapes: BTreeMap<u8, Class>,
     /// Tiles in a row of the picture.
     pub columns: usize,
     /// The tiles that have each mark. A mark that no tile mentions has no entry.
@@ -129,12 +134,18 @@ pub(crate) fn read(
         ..Sheet::default()
     };
     if names::extension(path) == "png" {
-        (sheet.tiles, sheet.columns) = cut(files, path, 0, 0, report)?;
+        sheet.cut(files, 0, 0, report)?;
         return Ok(Some(sheet));
     }
     let document = tiled::Tileset::read(files, path)?;
     if document.tile_size == [f64::from(BLOCK_PX); 2] {
         // A picture of blocks to paint maps with, under a name of the user's choice.
+        return Ok(None);
+    }
+    let is_meant = names::stem(path).to_lowercase().starts_with("tiles_")
+        || document.properties.get("gen1Tileset").is_some();
+    if !is_meant && (document.image.is_none() || document.tile_size != [f64::from(TILE_PX); 2]) {
+        // Icons, for objects to wear in the editor.
         return Ok(None);
     }
     sheet.picture = document
@@ -164,13 +175,7 @@ pub(crate) fn read(
             );
         }
     }
-    (sheet.tiles, sheet.columns) = cut(
-        files,
-        &sheet.picture,
-        document.margin,
-        document.spacing,
-        report,
-    )?;
+    sheet.cut(files, document.margin, document.spacing, report)?;
     if ![0, sheet.columns].contains(&document.columns) {
         let message = format!(
             "the picture is {} tiles wide and its tileset was saved with {}, which gives its tiles other numbers",
@@ -191,6 +196,21 @@ impl Sheet {
         let mut properties = entry
             .properties
             .reader(format!("tile {}", entry.id), None, report);
+        if let Some(shape) = properties.word("shape") {
+            match Class::from_name(&shape.to_lowercase()).zip(u8::try_from(entry.id).ok()) {
+                Some((class, tile)) => drop(self.shapes.insert(tile, class)),
+                None => {
+                    let hint = suggest(&shape, Class::ALL.iter().map(|class| class.name()));
+                    properties.add_about(
+                        "shape",
+                        Diagnostic::warning(format!(
+                            "the shape `{shape}` is unknown, and does nothing"
+                        ))
+                        .hint(hint),
+                    );
+                }
+            }
+        }
         let frames: Result<Vec<u8>, _> = entry
             .frames
             .iter()
@@ -239,35 +259,53 @@ impl Sheet {
     }
 }
 
-/// Cuts a picture into tiles, numbered row by row as Tiled does, and counts those in a row.
-fn cut(
-    files: &dyn Files,
-    path: &Path,
-    margin: usize,
-    spacing: usize,
-    report: &mut Report,
-) -> Result<(Vec<Tile>, usize), Diagnostic> {
-    let bitmap = Picture::read(files, path)?
-        .without_padding()
-        .shades(path, report);
-    let [width, height] = [bitmap.width, bitmap.height].map(usize::from);
-    let step = TILE_SIDE + spacing;
-    let [columns, rows] =
-        [width, height].map(|side| (side + spacing).saturating_sub(margin) / step);
-    let is_ragged = margin + spacing == 0 && (width % TILE_SIDE != 0 || height % TILE_SIDE != 0);
-    if is_ragged || !(1..=MAX_TILES).contains(&(columns * rows)) {
-        return Err(Diagnostic::error(format!("the picture is {width}×{height} pixels, which is not 1 to {MAX_TILES} whole tiles of 8×8"))
+impl Sheet {
+    /// Reads its picture, and cuts it into whole rows of tiles.
+    fn cut(
+        &mut self,
+        files: &dyn Files,
+        margin: usize,
+        spacing: usize,
+        report: &mut Report,
+    ) -> Result<(), Diagnostic> {
+        let path = &self.picture;
+        let picture = Picture::read(files, path)?.without_padding();
+        let colors = picture.is_full_color().then(|| picture.indexed(report));
+        // Then the shades only give it its shapes.
+        let mut unheard = Report::new(path);
+        let bitmap = picture.shades(
+            path,
+            if colors.is_some() {
+                &mut unheard
+            } else {
+                report
+            },
+        );
+        let [width, height] = [bitmap.width, bitmap.height].map(usize::from);
+        let step = TILE_SIDE + spacing;
+        let [columns, rows] =
+            [width, height].map(|side| (side + spacing).saturating_sub(margin) / step);
+        let is_ragged =
+            margin + spacing == 0 && (width % TILE_SIDE != 0 || height % TILE_SIDE != 0);
+        if is_ragged || !(1..=MAX_TILES).contains(&(columns * rows)) {
+            return Err(Diagnostic::error(format!("the picture is {width}×{height} pixels, which is not 1 to {MAX_TILES} whole tiles of 8×8"))
             .in_file(path)
             .hint("a sheet is usually 128 pixels wide and up to 128 high"));
+        }
+        let tiles = |bitmap: &Bitmap| {
+            let corners = (0..rows * columns)
+                .map(|id| [id % columns, id / columns].map(|at| margin + at * step));
+            let mut tiles: Vec<Tile> = corners
+                .map(|[x, y]| picture::tile_at(bitmap, x, y))
+                .collect();
+            tiles.resize(
+                tiles.len().next_multiple_of(Tileset::SHEET_COLUMNS),
+                Tile::default(),
+            );
+            tiles
+        };
+        (self.tiles, self.columns) = (tiles(&bitmap), columns);
+        self.colors = colors.map(|(bitmap, palette)| (tiles(&bitmap), palette));
+        Ok(())
     }
-    let corners =
-        (0..rows * columns).map(|id| [id % columns, id / columns].map(|at| margin + at * step));
-    let mut tiles: Vec<Tile> = corners
-        .map(|[x, y]| picture::tile_at(&bitmap, x, y))
-        .collect();
-    tiles.resize(
-        tiles.len().next_multiple_of(Tileset::SHEET_COLUMNS),
-        Tile::default(),
-    );
-    Ok((tiles, columns))
 }

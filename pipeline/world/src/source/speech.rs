@@ -22,7 +22,7 @@ pub(crate) fn is_constant(text: &str) -> bool {
 }
 
 /// Gives each plain text on `map` a constant, and returns the laid-out words by constant.
-pub(super) fn lift(map: &mut Map) -> BTreeMap<String, String> {
+pub(crate) fn lift(map: &mut Map) -> BTreeMap<String, String> {
     let signs = map
         .signs
         .iter_mut()

@@ -42,6 +42,18 @@ fn parse(bytes: &[u8], kind: &str) -> Result<Value, Diagnostic> {
     }
 }
 
+pub(super) fn check_orthogonal(map: &Value) -> Result<(), Diagnostic> {
+    match text(map, "orientation") {
+        "" | "orthogonal" => Ok(()),
+        "staggered" => Err("isometric (staggered)"),
+        other => Err(other),
+    }
+    .map_err(|kind| {
+        Diagnostic::error(format!("the map is {kind:.40}"))
+            .hint("set Orientation to Orthogonal in Map > Map Properties")
+    })
+}
+
 pub(super) fn member<'a>(parent: &'a Value, key: &str) -> &'a Value {
     parent.get(key).unwrap_or(Value::NULL)
 }

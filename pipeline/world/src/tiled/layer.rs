@@ -35,6 +35,11 @@ impl Cell {
         Some(self.0 & !Self::FLIPS).filter(|&gid| gid != 0)
     }
 
+    /// Whether it is flipped horizontally, vertically and along its diagonal.
+    pub fn flips(self) -> [bool; 3] {
+        [31, 30, 29].map(|bit| self.0 >> bit & 1 != 0)
+    }
+
     /// How it is flipped, in words.
     pub fn flip(self) -> Option<&'static str> {
         // The fourth bit turns hexagons only, and stays set when a map's orientation changes.

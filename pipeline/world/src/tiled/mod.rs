@@ -2,9 +2,13 @@
 //!
 //! XML is read into the shape of the JSON that Tiled would have saved, so there is one reader.
 
+mod art;
 mod document;
 mod layer;
+mod outline;
 mod properties;
+mod scene;
+mod world;
 mod xml;
 
 use std::collections::BTreeMap;
@@ -12,10 +16,14 @@ use std::path::{Path, PathBuf};
 
 use vxcook_model::Diagnostic;
 
+pub(crate) use self::art::{ArtTileset, PictureRef};
 use self::document::{list, member, number, text};
 use self::layer::Cell;
 pub(crate) use self::layer::Grid;
+pub(crate) use self::outline::{Form, Outline};
 pub(crate) use self::properties::{Properties, PropertyReader};
+pub(crate) use self::scene::{Content, Item, Layer, Library, Scene, TileRef};
+pub(crate) use self::world::read_world;
 use crate::data::Value;
 use crate::{Files, markers, names, paths};
 
@@ -88,12 +96,7 @@ pub(crate) struct TileEntry {
 impl TileMap {
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Diagnostic> {
         let root = document::read(files, path, "map")?;
-        if !matches!(text(&root, "orientation"), "" | "orthogonal") {
-            return Err(
-                Diagnostic::error(format!("the map is {}", text(&root, "orientation")))
-                    .hint("set Orientation to Orthogonal in Map > Map Properties"),
-            );
-        }
+        document::check_orthogonal(&root)?;
         let mut reader = LayerReader {
             files,
             path,

@@ -28,16 +28,30 @@ impl Properties {
         Self(old.chain(new).collect())
     }
 
+    /// From a table of names and values, as Tiled saved a tile's before 1.2.
+    pub(super) fn of_members(table: &Value) -> Self {
+        let members = table.as_table().unwrap_or_default().iter();
+        Self(
+            members
+                .map(|it| (it.key.clone(), it.value.clone()))
+                .collect(),
+        )
+    }
+
     pub fn place_of(&self, name: &str) -> Option<Place> {
         Some(self.get(name)?.at.into())
     }
 
-    pub(super) fn extend(&mut self, other: Self) {
+    pub fn extend(&mut self, other: Self) {
         self.0.extend(other.0);
     }
 
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.0.get(name)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value))
     }
 
     /// Starts reading. `owner` names what has the properties, as in "warp 3". Findings point
@@ -98,11 +112,20 @@ impl<'a> PropertyReader<'a> {
     }
 
     pub fn flag(&mut self, name: &'static str) -> Option<bool> {
-        let typed = self.value(name)?.to_json().to_string().to_lowercase();
-        match typed.trim_matches(['"', ' ']) {
+        Self::truth(self.value(name)?).or_else(|| self.expected(name, "true or false"))
+    }
+
+    /// A switch, or text or a number that spells one.
+    pub fn truth(value: &Value) -> Option<bool> {
+        match value
+            .to_json()
+            .to_string()
+            .to_lowercase()
+            .trim_matches(['"', ' '])
+        {
             "true" | "yes" | "1" => Some(true),
             "false" | "no" | "0" => Some(false),
-            _ => self.expected(name, "true or false"),
+            _ => None,
         }
     }
 

@@ -8,11 +8,13 @@ use crate::data::{self, Entry, Kind, Lines, Value};
 const MAX_DEPTH: usize = 64;
 const MAX_NODES: u32 = 1 << 20;
 /// The lists of the JSON, and the elements that go into each.
-const LISTS: [(&str, &[&str]); 4] = [
+const LISTS: [(&str, &[&str]); 6] = [
     ("tilesets", &["tileset"]),
     ("tiles", &["tile"]),
     ("objects", &["object"]),
-    ("layers", &["layer", "objectgroup", "group"]),
+    ("colors", &["wangcolor"]),
+    ("wangtiles", &["wangtile"]),
+    ("layers", &["layer", "objectgroup", "imagelayer", "group"]),
 ];
 
 pub(super) fn parse(source: &str) -> Result<Value, Diagnostic> {
@@ -127,8 +129,20 @@ impl Converter<'_> {
             match child.tag_name().name() {
                 "properties" => set("properties", all(child, &["property"])),
                 "animation" => set("animation", all(child, &["frame"])),
-                "image" => set("image", text(child.attribute("source").unwrap_or(""))),
-                name @ ("polygon" | "polyline") => set(name, Kind::Bool(true)),
+                "terraintypes" => set("terrains", all(child, &["terrain"])),
+                "wangsets" => set("wangsets", all(child, &["wangset"])),
+                "tileoffset" => set("tileoffset", self.element(child).kind),
+                "image" => {
+                    set("image", text(child.attribute("source").unwrap_or("")));
+                    set(
+                        "transparentcolor",
+                        text(child.attribute("trans").unwrap_or("")),
+                    );
+                }
+                name @ ("polygon" | "polyline") => {
+                    set(name, text(child.attribute("points").unwrap_or("")))
+                }
+                name @ ("ellipse" | "point" | "text") => set(name, Kind::Bool(true)),
                 "object" if node.has_tag_name("template") => {
                     set("object", self.element(child).kind)
                 }

@@ -66,6 +66,9 @@ impl Placed<'_> {
             let ring = record.is_ring();
             for (kind, mesh) in stream.detail().meshes(record, camera.at_rest()) {
                 match kind {
+                    _ if record.own_page().is_some() => {
+                        passes.solid.extend(self.on_own_page(record, mesh))
+                    }
                     MeshKind::GroundBake => passes.solid.extend(self.bake(record, mesh)),
                     MeshKind::Water => passes.water.extend(self.plain(ring, mesh)),
                     MeshKind::Grass => {
@@ -114,6 +117,24 @@ impl Placed<'_> {
         } else {
             self.item(ring, mesh, self.texture, pull, 0.0)
         }
+    }
+
+    fn on_own_page(&self, record: &ChunkRecord, mesh: MeshRange) -> Option<PendingItem> {
+        let (page, ticks) = record.own_page()?;
+        let page = self.inputs.page(page.into())?;
+        let frame = self.inputs.state.tick / ticks % u32::from(page.1.frames);
+        let part = MapPart {
+            map: self.map.id,
+            ring: record.is_ring(),
+        };
+        let texture = PendingTexture {
+            texels: self
+                .inputs
+                .stream
+                .need(part, Extent::frame(page.1, frame))?,
+            ..self.inputs.texture(page, frame, None)
+        };
+        self.item(part.ring, mesh, texture, 0.0, 0.0)
     }
 
     fn bake(&self, record: &ChunkRecord, mesh: MeshRange) -> Option<PendingItem> {

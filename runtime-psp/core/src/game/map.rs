@@ -194,6 +194,7 @@ impl Game {
             border,
             outdoor,
             connections,
+            cell_offsets,
             warps,
             signs,
             objects,
@@ -204,12 +205,15 @@ impl Game {
             "borderBlock",
             "outdoor",
             "connections",
+            "cellOffsets",
             "warps",
             "signs",
             "objects",
         ]);
         let blocks = blocks.numbers();
-        if blocks.len() as u64 * 4 != size[0] as u64 * size[1] as u64 || blocks.is_empty() {
+        if blocks.len() as u64 != ((size[0] + 1) / 2) as u64 * ((size[1] + 1) / 2) as u64
+            || blocks.is_empty()
+        {
             return None;
         }
         let tileset = tileset.string();
@@ -232,9 +236,16 @@ impl Game {
             size,
             outdoor: outdoor.unwrap_or(tileset == OVERWORLD),
             palette: self.map_palettes.get(name).number(),
-            connections: connections
-                .fields(["north", "south", "west", "east"])
-                .map(connection),
+            connections: ["north", "south", "west", "east"].map(|side| {
+                let (map, offset) = connection(connections.get(side))?;
+                Some((
+                    map,
+                    cell_offsets
+                        .get(side)
+                        .number::<i16>()
+                        .map_or(offset, i32::from),
+                ))
+            }),
             warps: events(warps, warp),
             signs: events(signs, sign),
             objects: events(objects, |it| object(it).filter(|it| !it.hidden)),
@@ -251,11 +262,16 @@ impl Game {
 
     /// A cooked map's number and its size in cells, without parsing the rest.
     pub(crate) fn outline(&self, name: &str) -> Option<(i32, [i32; 2])> {
-        let [number, width, height] = self.maps.get(name).fields(["index", "width", "height"]);
+        let [number, width, height, cells] = self
+            .maps
+            .get(name)
+            .fields(["index", "width", "height", "cells"]);
         let number = number
             .number()
             .filter(|number| self.assets.stamps.contains_key(number))?;
         let size = [width.number::<u16>()?, height.number()?].map(|blocks| i32::from(blocks) * 2);
+        // A painted map may end in half a block.
+        let size = <[u16; 2]>::try_from(cells.numbers()).map_or(size, |cells| cells.map(i32::from));
         Some((number as i32, size))
     }
 
@@ -384,7 +400,7 @@ impl PlayMap {
             return tile;
         }
         let block = match self.contains(cell) {
-            true => self.blocks[(y / 2 * (self.size[0] / 2) + x / 2) as usize],
+            true => self.blocks[(y / 2 * ((self.size[0] + 1) / 2) + x / 2) as usize],
             false => self.border_block,
         };
         let corners = self.tileset.blocks.get(usize::from(block));

@@ -55,10 +55,10 @@ impl Plan {
             let at_rest = detail.meshes(record, true).filter(only_at_rest);
             for (kind, mesh) in detail.meshes(record, false).chain(at_rest) {
                 plan.add(mesh, bounds);
-                if kind == MeshKind::GroundBake {
+                if kind == MeshKind::GroundBake || record.own_page().is_some() {
                     let page = pages.get(usize::from(record.bake_page));
                     plan.pieces
-                        .extend(page.map(|page| (Extent::frame(page, 0), bounds)));
+                        .extend(page.map(|page| (Extent::page(page), bounds)));
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use vxcook_cache::{Cache, Entry, Key};
 use vxcook_generators::{Entity, Error, Request};
-use vxcook_model::Diagnostic;
+use vxcook_model::{Diagnostic, VoxModel};
 use vxcook_voxelize::shapes::{Generated, ModelRef, Recipe};
 
 use crate::database::{Db, cache};
@@ -46,15 +46,32 @@ pub(super) fn model<'db>(
     wanted: Wanted<'db>,
     turns: u8,
 ) -> Result<Placeable, Error> {
-    let mut voxels = entity(db, wanted).clone()?;
+    Ok(placeable(entity(db, wanted).clone()?, turns))
+}
+
+/// A `.vox` model, which stands on the middle of its base.
+pub(super) fn from_file(model: &VoxModel, turns: u8) -> Placeable {
+    let (size, palette, cells) = (model.size, model.palette.clone(), model.cells.clone());
+    placeable(
+        Generated {
+            size,
+            origin: [-size[0] / 2, 0, -size[2] / 2],
+            palette,
+            cells,
+        },
+        turns,
+    )
+}
+
+fn placeable(mut voxels: Generated, turns: u8) -> Placeable {
     for _ in 0..turns {
         voxels = voxels.turned();
     }
-    Ok(Placeable {
+    Placeable {
         footprint: voxels.footprint(KNEE_HEIGHT),
         cells: voxels.cells.len(),
         model: ModelRef::new(Recipe::Generated(voxels)),
-    })
+    }
 }
 
 #[salsa::tracked]

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use vxcook_generators::{Request, Rng, hash_seed};
+use vxcook_generators::{Rng, hash_seed};
 use vxcook_model::{Diagnostic, Map, Prop, Tileset};
 use vxcook_spec::{BLOCK_PX, CELL_PX};
 
@@ -44,12 +44,12 @@ impl<'a> Ground<'a> {
     ///
     /// A scatter's grid starts at the map's corner, and each square draws from its own position.
     /// So resizing the rectangle adds and removes copies, and changes none.
-    pub fn spots(&self, prop: &Prop, request: &Request, room: usize) -> Option<Vec<Spot>> {
+    pub fn spots(&self, prop: &Prop, (kind, seed): (&str, u32), room: usize) -> Option<Vec<Spot>> {
         let Some(scatter) = prop.scatter else {
             return (room > 0).then(|| {
                 vec![Spot {
                     at: [prop.x, prop.y],
-                    seed: request.seed,
+                    seed,
                 }]
             });
         };
@@ -68,11 +68,7 @@ impl<'a> Ground<'a> {
             return None;
         }
         let spot = |square @ [column, row]: [i32; 2]| {
-            let mut rng = Rng::new(hash_seed(&format!(
-                "{} {} {column} {row}",
-                request.generator().id(),
-                request.seed
-            )));
+            let mut rng = Rng::new(hash_seed(&format!("{kind} {seed} {column} {row}")));
             Spot {
                 at: square.map(|square| {
                     ((square as f32 + 0.5 + rng.within(JITTER)) * spacing as f32) as i32

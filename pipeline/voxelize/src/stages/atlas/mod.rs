@@ -3,6 +3,7 @@
 mod bake;
 mod flat;
 mod page;
+mod painted;
 
 use vxcook_model::{Bitmap, TILE_SIDE, Tileset};
 use vxcook_spec::{SWATCH_TEXEL, animation};
@@ -13,6 +14,7 @@ pub use flat::{FlatPages, flat_pages};
 pub use page::Page;
 pub(crate) use page::SHEET_WIDTH;
 use page::{draw_tile, filled};
+pub(crate) use painted::painted_page;
 
 /// A tileset's sheet at each step of its animation, or once if nothing in it moves.
 ///

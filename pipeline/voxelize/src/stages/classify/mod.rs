@@ -5,6 +5,7 @@
 //! water, a walkable cell, and last the tile's own meaning, which falls back to a wall.
 
 mod class;
+mod painted;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ use crate::geometry::BLACK;
 pub use crate::geometry::Rect;
 
 pub(crate) use class::{Form, class_height};
+pub use painted::{Parted, classify_painting};
 
 /// Classifies a map's body and its ring.
 pub fn classify(map: &Map, tileset: &Tileset, shapes: &Shapes) -> Classified {

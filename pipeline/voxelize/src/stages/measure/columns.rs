@@ -8,7 +8,7 @@ use vxcook_model::{TILE_SIDE, Tileset};
 use vxcook_spec::mesh::VOLUME_MAX_ROWS;
 use vxcook_spec::{CHUNK_TILES, TILE_PX};
 
-use super::plan::{ChunkPlan, ChunkPos, Column, Heights, Placed, Scope, Surface, TileTraits};
+use super::plan::{ChunkPlan, ChunkPos, Column, Heights, Scope, Surface, TileTraits};
 use super::site::{Ground, Placement, Site, Surroundings, commonest};
 use super::volumes::{Strip, Volumes};
 use crate::geometry::Rect;
@@ -39,7 +39,7 @@ pub(super) fn plans(
     let plans = chunks.tiles().zip(placed).filter_map(|((x, y), placed)| {
         let mut plan = planner.plan(x, y);
         for (placement, scope) in placed {
-            add_model(&mut plan, placement, scope);
+            plan.add_model(&placement.model, placement.at, scope);
         }
         let mut columns = plan.columns.as_flattened().iter();
         if plan.placed.is_empty() && columns.all(|column| column.surface == Surface::Absent) {
@@ -59,19 +59,6 @@ fn scope_of(placement: &Placement, body: Rect, neighbours: &[Rect]) -> Option<Sc
         None if neighbours.iter().any(covers) => None,
         None => Some(Scope::Ring),
     }
-}
-
-fn add_model(plan: &mut ChunkPlan, placement: &Placement, scope: Scope) {
-    let known = plan
-        .models
-        .iter()
-        .position(|known| *known == placement.model);
-    let model = known.unwrap_or_else(|| {
-        plan.models.push(placement.model.clone());
-        plan.models.len() - 1
-    });
-    let at = placement.at;
-    plan.placed.push(Placed { model, at, scope });
 }
 
 struct Planner<'a> {
@@ -115,7 +102,7 @@ impl<'a> Planner<'a> {
             site,
             volumes,
             levels: site.spots.iter().enumerate().map(level).collect(),
-            traits: std::array::from_fn(|tile| TileTraits::of(site.tileset, tile as u8)),
+            traits: std::array::from_fn(|tile| TileTraits::of(site.shown, tile as u8)),
         };
         for &neighbour in &surroundings.neighbours {
             planner.cede(neighbour);

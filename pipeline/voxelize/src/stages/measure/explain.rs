@@ -3,9 +3,11 @@
 use vxcook_model::shapes::Class;
 use vxcook_spec::TILE_PX;
 
+use super::painted::PaintedPlan;
 use super::site::{Ground, Mark, Site};
 use super::volumes::{Strip, Volumes};
 use crate::geometry::Rect;
+use crate::shapes::solid::{VOXEL_PX, Wrap};
 use crate::stages::classify::{Rule, Spot};
 
 /// How one tile got its shape.
@@ -28,8 +30,53 @@ pub struct Explanation {
     pub ground: Option<u8>,
 }
 
+/// What is built on a cell of a painted map.
+pub(super) fn painted(plan: Option<&PaintedPlan>, cell: [i32; 2]) -> Explanation {
+    let floor = plan.and_then(|plan| plan.floors.iter().find(|floor| floor.cell == cell));
+    let tops = plan
+        .iter()
+        .flat_map(|plan| &plan.solids)
+        .filter_map(|part| {
+            let voxels = part
+                .cells
+                .get(&cell)?
+                .as_flattened()
+                .iter()
+                .fold(0, |all, column| all | column);
+            Some((
+                (u64::BITS - voxels.leading_zeros()) as i16 * VOXEL_PX as i16 + part.lift,
+                part.wrap,
+            ))
+        });
+    let (class, height, rule) = match (tops.max_by_key(|top| top.0), floor) {
+        (Some((top, Wrap::Round)), _) => {
+            (Class::Prop, top, "art stands over it, cut out or rounded")
+        }
+        (Some((top, Wrap::Walled)), _) => {
+            (Class::Wall, top, "art stands on it as a wall or a house")
+        }
+        (Some((top, Wrap::Topped)), _) => (Class::Ledge, top, "its `shape` lifts its art"),
+        (None, Some(floor)) if floor.is_low => (
+            Class::Water,
+            plan.map_or(0, |plan| plan.water_level),
+            "its art is water or its bank",
+        ),
+        (None, Some(_)) => (Class::Ground, 0, "nothing stands on it"),
+        (None, None) => (Class::Void, 0, "nothing is painted on it"),
+    };
+    Explanation {
+        tile: 0,
+        class,
+        height,
+        rule,
+        in_template: false,
+        shaped_by: None,
+        ground: None,
+    }
+}
+
 /// What is kept of a site in order to explain it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Decisions {
     area: Rect,
     spots: Vec<Spot>,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use vxcook_model::{Digest, TILE_SIDE, Tileset};
 use vxcook_spec::CHUNK_TILES;
 
+use super::painted::PaintedPlan;
 use crate::geometry::Rect;
 use crate::shapes::ModelRef;
 
@@ -42,6 +43,8 @@ pub struct ChunkPlan {
     pub(crate) traits: [TileTraits; Tileset::MAX_TILES],
     pub(crate) models: Vec<ModelRef>,
     pub(crate) placed: Vec<Placed>,
+    /// On a painted map, what it has in place of columns.
+    pub(crate) painted: Option<std::sync::Arc<PaintedPlan>>,
 }
 
 impl ChunkPlan {
@@ -86,7 +89,20 @@ impl ChunkPlan {
             traits: [TileTraits::default(); Tileset::MAX_TILES],
             models: Vec::new(),
             placed: Vec::new(),
+            painted: None,
         }
+    }
+
+    pub(super) fn add_model(&mut self, model: &ModelRef, at: [i16; 3], scope: Scope) {
+        let model = self
+            .models
+            .iter()
+            .position(|known| known == model)
+            .unwrap_or_else(|| {
+                self.models.push(model.clone());
+                self.models.len() - 1
+            });
+        self.placed.push(Placed { model, at, scope });
     }
 
     /// Computes the digest.
@@ -104,9 +120,18 @@ impl ChunkPlan {
             traits,
             models,
             placed,
+            painted,
         } = self;
         let models: Vec<_> = models.iter().map(ModelRef::digest).collect();
-        let varying = (position, sheet_rows, body, folds, models, placed);
+        let varying = (
+            position,
+            sheet_rows,
+            body,
+            folds,
+            models,
+            placed,
+            painted.as_deref(),
+        );
         let bytes = postcard::to_extend(&varying, Vec::with_capacity(8192));
         let mut bytes = bytes.expect("a plan's sequences have known lengths");
         // Every platform that cooks is little-endian, as the pak's vertices already require.

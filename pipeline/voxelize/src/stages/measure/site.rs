@@ -27,6 +27,8 @@ pub struct Surroundings {
 pub(crate) struct Site<'a> {
     pub map: &'a Map,
     pub tileset: &'a Tileset,
+    /// The same as its page shows it, which differs if it is in full colour.
+    pub shown: &'a Tileset,
     pub shapes: &'a Shapes,
     /// Whether round scenery stays as boxes, and so is not to be claimed.
     pub tree_boxes: bool,
@@ -88,6 +90,7 @@ impl<'a> Site<'a> {
         Self {
             map,
             tileset,
+            shown: tileset,
             shapes,
             tree_boxes: false,
             body: classified.body,

@@ -49,7 +49,7 @@ pub(super) fn fold_doors(site: &mut Site) {
 }
 
 /// The measured walls of a site.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Volumes {
     strips: Vec<Strip>,
     /// For each tile of the site, its strip's position, or [`Volumes::NONE`].

@@ -39,6 +39,8 @@ pub(crate) struct Group {
     pub water: Vec<Span>,
     pub grass: Vec<Span>,
     pub flowers: Vec<Span>,
+    /// Which of the chunk's own pages it shows in place of the map's, and each frame's ticks.
+    pub own_page: Option<(u16, u8)>,
 }
 
 /// A mesh that a guest can remove.

@@ -6,6 +6,7 @@ mod baked_floor;
 mod boxes;
 mod chunk;
 mod models;
+mod painted;
 mod run;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ use std::mem::take;
 use std::sync::Arc;
 
 use vxcook_model::Digest;
+use vxcook_spec::pak::Vertex;
 use vxcook_spec::{CHUNK_PX, CHUNK_TILES, Quality};
 
 pub(crate) use baked_floor::BakedFloor;
@@ -70,6 +72,11 @@ pub fn mesh(plan: &ChunkPlan, models: &Models) -> Meshed {
             Scope::Stamp(cell) if scope == Scope::Body => Some(cell),
             _ => None,
         });
+        if let (Some(painted), Scope::Body) = (&plan.painted, scope) {
+            for (page, quads) in (0..).zip(painted::quads(painted)) {
+                writer.add_painted((page, painted.frame_ticks), quads);
+            }
+        }
         for cell in cells.collect::<BTreeSet<_>>() {
             writer.add_stamp(cell, &instances_of(Scope::Stamp(cell)));
         }
@@ -188,6 +195,36 @@ impl<'a> Writer<'a> {
             water: self.add(&[], Layer::Terrain, boxes.water),
             grass,
             flowers,
+            own_page: None,
+        };
+        self.chunk.meshes.groups.push(group);
+    }
+
+    fn add_painted(&mut self, own_page: (u16, u8), [mut quads, fine, coarse]: [Vec<Quad>; 3]) {
+        // The pak numbers a map's pages by its records, so a page that nothing shows gets a speck.
+        if quads.is_empty() && fine.is_empty() {
+            let [x, z] =
+                [self.plan.position.x, self.plan.position.y].map(|at| at * CHUNK_PX as i16);
+            quads.push(
+                [Vertex {
+                    uv: [0; 2],
+                    color: u32::MAX,
+                    position: [x, 0, z],
+                    padding: 0,
+                }; 4],
+            );
+        }
+        let Bounds { min, max } = Bounds::of_quads(quads.iter().chain(&fine).chain(&coarse));
+        let group = Group {
+            bounds: [min[0], min[1], min[2], max[0], max[1], max[2]],
+            terrain: self.add(&[], Layer::Terrain, quads),
+            trees: [
+                self.add(&[], Layer::TreeFine, fine),
+                self.add(&[], Layer::TreeCoarse, coarse),
+                Vec::new(),
+            ],
+            own_page: Some(own_page),
+            ..Group::default()
         };
         self.chunk.meshes.groups.push(group);
     }

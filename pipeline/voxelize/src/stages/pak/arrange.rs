@@ -140,6 +140,8 @@ impl Arranged {
             runs: place_runs(&mut uses),
             ..Self::default()
         };
+        // A map that has pages of its own has no bakes, and lists its terrain page before them.
+        let mut first_own: u16 = 1;
         for (&(pos, layout, bake_page), uses) in chunks.iter().zip(&uses) {
             arranged.records.extend(layout.records.iter().map(|record| {
                 let [min_x, min_y, min_z, max_x, max_y, max_z] = record.bounds;
@@ -148,15 +150,23 @@ impl Arranged {
                     y: pos.y,
                     min: [min_x, min_y, min_z],
                     max: [max_x, max_y, max_z],
-                    bake_page: if record.baked {
-                        bake_page
-                    } else {
-                        format::NONE
+                    bake_page: match record.own_page() {
+                        Some((page, _)) => first_own.saturating_add(page),
+                        None if record.baked => bake_page,
+                        None => format::NONE,
                     },
-                    flags: u16::from(record.ring) * format::CHUNK_FLAG_RING,
+                    flags: match record.own_page() {
+                        Some((_, ticks)) => format::CHUNK_FLAG_OWN_PAGE | ticks << 8,
+                        None => u16::from(record.ring) * format::CHUNK_FLAG_RING,
+                    },
                     meshes: record.meshes.each_ref().map(|span| mesh_range(span, uses)),
                 }
             }));
+            let own_pages = layout
+                .records
+                .iter()
+                .filter_map(|record| Some(record.own_page()?.0 + 1));
+            first_own = first_own.saturating_add(own_pages.max().unwrap_or(0));
             let stamps = layout.stamps.iter().filter(|stamp| stamp.span.quads > 0);
             arranged.stamps.extend(stamps.map(|stamp| Stamp {
                 x: stamp.cell[0],

@@ -25,4 +25,4 @@ pub use layout::{Blob, Content, Extent, Layout};
 pub use least::LeastSize;
 pub use limits::check_size;
 pub use records::{ChunkLayout, Record};
-pub use vxpk::lay_out;
+pub use vxpk::{lay_out, lay_out_with_pages};

@@ -16,20 +16,26 @@ pub(super) struct Pages<'a> {
     bakes: Vec<&'a Bake>,
     /// By map, its terrain page's number.
     terrain_numbers: Vec<u16>,
-    /// By map, the number of each of its bakes.
+    /// By map, the number of each page that its records name: its bakes, its terrain page, its own.
     bake_numbers: Vec<Vec<u16>>,
+    /// By number, the palettes of the maps' own pages.
+    pub palettes: FxHashMap<usize, usize>,
 }
 
 impl<'a> Pages<'a> {
     /// Numbers beyond 16 bits are cut short; the caller refuses such a count.
-    pub fn number(maps: &[CookedMap<'a>], flat: &'a FlatPages) -> Self {
+    pub fn number(
+        maps: &[CookedMap<'a>],
+        flat: &'a FlatPages,
+        own: &[Vec<(&'a Page, usize)>],
+    ) -> Self {
         let mut whole: Vec<&Page> = maps
             .iter()
             .take(1)
             .map(|map| map.terrain)
             .chain(&flat.pages)
             .collect();
-        let terrain_numbers = (maps.iter())
+        let terrain_numbers: Vec<u16> = (maps.iter())
             .map(|map| {
                 let same = |page: &&Page| {
                     std::ptr::eq(*page, map.terrain)
@@ -42,6 +48,21 @@ impl<'a> Pages<'a> {
             })
             .collect();
 
+        let (mut palettes, mut known) = (FxHashMap::default(), FxHashMap::default());
+        let mut own_number = |&(page, palette): &(&'a Page, usize)| {
+            *known
+                .entry((page.width, page.frames, &page.texels, palette))
+                .or_insert_with(|| {
+                    palettes.insert(whole.len(), palette);
+                    whole.push(page);
+                    (whole.len() - 1) as u16
+                })
+        };
+        let own_numbers: Vec<Vec<u16>> = own
+            .iter()
+            .map(|pages| pages.iter().map(&mut own_number).collect())
+            .collect();
+
         let mut bakes = Vec::new();
         let mut known = FxHashMap::default();
         let mut number_of = |bake: &'a Bake| {
@@ -50,10 +71,15 @@ impl<'a> Pages<'a> {
                 (whole.len() + bakes.len() - 1) as u16
             })
         };
-        let bake_numbers = (maps.iter())
+        let mut bake_numbers: Vec<Vec<u16>> = (maps.iter())
             .map(|map| map.geometry.bakes.iter().map(&mut number_of).collect())
             .collect();
+        for (map, own) in own_numbers.into_iter().enumerate() {
+            bake_numbers[map].push(terrain_numbers[map]);
+            bake_numbers[map].extend(own);
+        }
         Self {
+            palettes,
             whole,
             bakes,
             terrain_numbers,

@@ -50,10 +50,29 @@ fn records(group: &Group) -> impl Iterator<Item = Record> {
         MeshKind::Flower => &group.flowers,
     });
     let count = kinds.iter().map(|spans| spans.len()).max().unwrap_or(0);
-    (0..count).map(move |index| Record {
-        ring: group.ring,
-        bounds: group.bounds,
-        baked: index < group.bake.len(),
-        meshes: kinds.map(|spans| spans.get(index).cloned().unwrap_or_default()),
+    (0..count).map(move |index| {
+        let mut meshes = kinds.map(|spans| spans.get(index).cloned().unwrap_or_default());
+        if let Some((page, ticks)) = group.own_page {
+            let unused = &mut meshes[MeshKind::GroundBake as usize];
+            (unused.run, unused.first) = (page + 1, ticks.into());
+        }
+        Record {
+            ring: group.ring,
+            bounds: group.bounds,
+            baked: index < group.bake.len(),
+            meshes,
+        }
     })
+}
+
+impl Record {
+    /// Which of its chunk's own pages it shows, and each frame's ticks. A record is released and
+    /// cannot grow, so these lie in the span of the bake, which such a record never has.
+    pub(super) fn own_page(&self) -> Option<(u16, u16)> {
+        let span = &self.meshes[MeshKind::GroundBake as usize];
+        Some((
+            span.run.checked_sub(1).filter(|_| span.quads == 0)?,
+            span.first as u16,
+        ))
+    }
 }

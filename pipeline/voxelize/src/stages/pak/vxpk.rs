@@ -12,19 +12,29 @@ use super::limits::check_count;
 use super::pages::Pages;
 use super::pool::Pool;
 use super::sections;
+use crate::stages::atlas::Page;
 
 /// Lays a VXPK 9 pak out.
 ///
 /// # Errors
 /// If the world is beyond the format's sizes or counts.
 pub fn lay_out(contents: &Contents<'_>) -> Result<Layout, Diagnostic> {
+    lay_out_with_pages(contents, &[])
+}
+
+/// The same, given for each map the pages of its own that its records name, with their palettes.
+#[doc(hidden)]
+pub fn lay_out_with_pages<'a>(
+    contents: &Contents<'a>,
+    own: &[Vec<(&'a Page, usize)>],
+) -> Result<Layout, Diagnostic> {
     let Contents {
         maps,
         flat,
         bindings,
         ..
     } = *contents;
-    let pages = Pages::number(maps, flat);
+    let pages = Pages::number(maps, flat, own);
     check_count("maps", maps.len())?;
     check_count("pages", pages.count())?;
     check_count("palettes", bindings.palettes.len())?;
@@ -34,7 +44,13 @@ pub fn lay_out(contents: &Contents<'_>) -> Result<Layout, Diagnostic> {
     let colors = sections::colors(
         bindings,
         (maps.iter().enumerate()).map(|(place, map)| (map.index, pages.terrain_of(place))),
-        (0..pages.count()).map(|page| bindings.pages.get(&page).copied()),
+        (0..pages.count()).map(|page| {
+            bindings
+                .pages
+                .get(&page)
+                .or(pages.palettes.get(&page))
+                .copied()
+        }),
     );
     let stamps = pool.stamp_section();
     Layout::of([
