@@ -116,7 +116,8 @@ pub fn run(_context: &Context, args: Args) -> anyhow::Result<()> {
             format!("a project over a cartridge of {maps}")
         }
         None if let Some(maps) = &args.tiled => {
-            let quoted_path = quoted(maps, &dir)?;
+            let quoted_path =
+                serde_json::to_string(&super::init_tiled::nearby(from_project(maps, &dir)?, &dir))?;
             let (toml, summary) =
                 super::init_tiled::project_file(maps, &quoted_path).map_err(fail)?;
             staged.add(Project::FILE_NAME, toml);

@@ -48,6 +48,29 @@ pub(super) fn project_file(
     ))
 }
 
+/// A path as seen from `dir` if it is close by, so that a game and its diorama can move together.
+pub(super) fn nearby(path: String, dir: &Path) -> String {
+    const MAX_UP: usize = 2;
+    // Beyond a link, `..` means one folder by name and another on disk.
+    let is_plain = |folder: &&Path| {
+        std::fs::canonicalize(folder)
+            .ok()
+            .is_none_or(|real| real == *folder)
+    };
+    let folders = dir
+        .ancestors()
+        .take_while(is_plain)
+        .take_while(|folder| folder.parent().is_some());
+    let relative = folders
+        .take(MAX_UP + 1)
+        .enumerate()
+        .find_map(|(up, folder)| {
+            let rest = Path::new(&path).strip_prefix(folder).ok()?.to_str()?;
+            Some("../".repeat(up) + &rest.replace(std::path::MAIN_SEPARATOR, "/"))
+        });
+    relative.unwrap_or(path)
+}
+
 fn some_of(names: &[String]) -> String {
     let listed = printable(&names[..names.len().min(MAX_NAMED)].join(", "));
     match names.len().saturating_sub(MAX_NAMED) {
