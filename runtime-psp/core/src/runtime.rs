@@ -99,6 +99,12 @@ impl<S: Source> Runtime<S> {
         (self.stream.reads, self.stream.bytes_read) = counts;
     }
 
+    /// Frees what it keeps of a compact pak outside the arena.
+    #[doc(hidden)]
+    pub fn drop_decoded_blocks(&mut self) {
+        self.stream.expander = Default::default();
+    }
+
     /// The pak's tables.
     pub fn directory(&self) -> &Directory<'static> {
         &self.directory

@@ -13,7 +13,7 @@ use crate::{heap, pad, report, screen, system};
 
 const REFRESHES_PER_FRAME: u32 = 2;
 /// Read while the graphics engine draws: 2 MB a second, which a slow memory stick keeps up with.
-const READ_AHEAD_BYTES: usize = 64 << 10;
+pub const READ_AHEAD_BYTES: usize = 64 << 10;
 /// With nothing left to read, it looks again after this many frames.
 const IDLE_FRAMES: u32 = 7;
 const WATCH_TICKS: u32 = TICK_HZ / 4;

@@ -118,6 +118,8 @@ impl Session {
         if let Some(script) = &mut self.script {
             script.free_arena(&mut self.runtime);
         }
+        // The heap is at its fullest while it holds the tables of two paks.
+        self.runtime.drop_decoded_blocks();
         let mut load = || -> Result<_, Box<dyn core::error::Error>> {
             let mut pak = open_pak(&self.launch)?;
             let directory = Directory::read(&mut pak)?;

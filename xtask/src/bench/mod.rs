@@ -44,6 +44,9 @@ pub struct Args {
     /// Also time a save until its frame in --play, which needs a display
     #[arg(long)]
     play: bool,
+    /// Also time loading from the compact pak in PPSSPP, as `cargo xtask ppsspp --pak` does
+    #[arg(long)]
+    psp: bool,
     /// Also cook a world this many times the size
     #[arg(long, value_name = "TIMES", value_parser = clap::value_parser!(u32).range(2..=200))]
     scale: Option<u32>,
@@ -134,7 +137,7 @@ impl Bench {
             let ours = self.in_turns(self.args.runs, |world| Ok(world.vxcook(&["import"])))?;
             (self.table.job("Import".to_owned(), &ours))
                 .faster_than(peer)
-                .for_any_format();
+                .keep_one_row();
         }
         Ok(())
     }
@@ -176,6 +179,19 @@ impl Bench {
             let frame = self.save(&[], Until::Frame)?;
             (self.table.job(format!("{name}, save to new frame"), &frame))
                 .times_the("time with few maps", few);
+        }
+        if self.args.psp {
+            let world = &self.worlds[COMPACT];
+            let times = crate::ppsspp::loading_times(world.pak(), world.binary.clone())?;
+            for (job, time) in ["first frame after a warp", "loading in any other frame"]
+                .into_iter()
+                .zip(times)
+            {
+                let samples = [Sample::median_of(vec![time]); 2];
+                (self.table.job(format!("PSP, compact, {job}"), &samples))
+                    .note(vec!["the longest, in emulated time".to_owned()])
+                    .keep_one_row();
+            }
         }
         if let Some(url) = self.args.remote_cache.clone() {
             self.in_turns(1, |world| {

@@ -76,8 +76,8 @@ impl Job {
         self
     }
 
-    /// Keeps one row, for a job that writes no pak.
-    pub fn for_any_format(&mut self) {
+    /// For a job that is not run for each format.
+    pub fn keep_one_row(&mut self) {
         self.rows.truncate(1);
     }
 }

@@ -33,7 +33,7 @@ pub struct World {
     /// The small job's maps. The first is the one that gets edited.
     pub few_maps: Vec<String>,
     pub map_count: usize,
-    binary: PathBuf,
+    pub binary: PathBuf,
     /// Older binaries know no `--format`.
     format: Option<Format>,
     dir: PathBuf,

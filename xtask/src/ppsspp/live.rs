@@ -9,6 +9,7 @@ use anyhow::{Context, ensure};
 use serde_json::Value;
 use vxcook_core::launch::Launch;
 use vxcook_spec::camera::TWEEN_TICKS;
+use vxcook_spec::pak::Format;
 use vxcook_spec::{BLOCK_PX, CELL_PX, TICK_HZ, button};
 
 use super::Rig;
@@ -100,6 +101,11 @@ pub fn reload(rig: &mut Rig) -> anyhow::Result<String> {
     emulator.reset(&watcher.folder.join("EBOOT.PBP"))?;
     let old_pak = scratch.path().join("old.vxpak");
     fs::copy(watcher.mirror(emulator)?, &old_pak)?;
+    let format = Format::of(&fs::read(&old_pak)?);
+    ensure!(
+        format == Some(Format::Compact),
+        "this EBOOT was not given a compact pak"
+    );
     emulator.boot()?;
     emulator.next("loaded")?;
     let place = walk(emulator, RETRO_RIGHT, 1)?;

@@ -11,16 +11,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use std::time::Duration;
+
 use anyhow::{Context, ensure};
 use tempfile::TempDir;
 use vxcook_core::game::Game;
 use vxcook_spec::camera::TWEEN_TICKS;
+use vxcook_spec::pak::Directory;
 
 use crate::{checkout, npm};
 use emulator::Emulator;
 
 /// The arguments of `cargo xtask ppsspp`.
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 pub struct Args {
     /// Visit every map of this pak and reload it, instead of checking the demo world
     #[arg(long, value_name = "FILE")]
@@ -45,6 +48,9 @@ pub struct Args {
     /// The Chromium or Chrome that PPSSPP runs in [default: the one on PATH]
     #[arg(long, value_name = "FILE", env = "VXCOOK_BROWSER")]
     browser: Option<PathBuf>,
+    /// The vxcook that cooks and draws the frames to compare with [default: a release build of this checkout]
+    #[arg(long, value_name = "BINARY")]
+    vxcook: Option<PathBuf>,
     /// Lint and type-check the driver, the script library and the quest instead
     #[arg(long, exclusive = true)]
     lint: bool,
@@ -56,6 +62,8 @@ struct Rig {
     eboot: PathBuf,
     vxcook: PathBuf,
     out: PathBuf,
+    /// The longest that any tape has taken to load for a first frame on a map, and for a later one.
+    loading: [Duration; 2],
 }
 
 enum Check {
@@ -70,10 +78,26 @@ enum Check {
 
 /// Runs the checks, and fails if any does.
 pub fn run(args: Args) -> anyhow::Result<()> {
-    npm::install(&driver_home())?;
     if args.lint {
+        npm::install(&driver_home())?;
         return checkout::run(npm::command(&driver_home())?.args(["run", "--silent", "lint"]));
     }
+    check(args).map(drop)
+}
+
+/// Visits every map of a pak, and gives the emulated time that loading took at most: for the first
+/// frame after a warp, and for any frame while walking.
+pub fn loading_times(pak: PathBuf, vxcook: PathBuf) -> anyhow::Result<[Duration; 2]> {
+    check(Args {
+        pak: Some(pak),
+        vxcook: Some(vxcook),
+        only: ".tape".into(),
+        ..Args::default()
+    })
+}
+
+fn check(args: Args) -> anyhow::Result<[Duration; 2]> {
+    npm::install(&driver_home())?;
     let browser = args.browser.clone().map_or_else(npm::browser, Ok)?;
     let out = (args.out.clone()).unwrap_or_else(|| checkout::root().join("target/ppsspp"));
     let out = std::path::absolute(out)?;
@@ -82,13 +106,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     checks.retain(|check| check.name().contains(&args.only));
     ensure!(!checks.is_empty(), "there is no such check");
 
-    let (eboot, vxcook) = (crate::psp::eboot(false)?, checkout::whole_vxcook()?);
+    let eboot = crate::psp::eboot(false)?;
+    let vxcook = args.vxcook.map_or_else(checkout::whole_vxcook, Ok)?;
     let pak = args.pak.map_or_else(|| cook_demo(&vxcook, &out), Ok)?;
     let mut rig = Rig {
         emulator: Emulator::start(&browser, &out)?,
         eboot,
         vxcook,
         out,
+        loading: Default::default(),
     };
     let mut failed = 0;
     for check in &checks {
@@ -110,9 +136,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             Err(error) => println!("FAILED  {}: {error:#}", check.name()),
         }
     }
+    let [first, later] = rig.loading;
+    if !first.is_zero() {
+        println!(
+            "loading took at most {first:.1?} for a map's first frame, and {later:.1?} in any other"
+        );
+    }
     println!("ppsspp: {} passed, {failed} failed", checks.len() - failed);
     ensure!(failed == 0, "see the files in {}", rig.out.display());
-    Ok(())
+    Ok(rig.loading)
 }
 
 impl Args {
@@ -121,10 +153,14 @@ impl Args {
             return Ok(self.tape.iter().cloned().map(Check::Tape).collect());
         }
         if let Some(pak) = &self.pak {
-            let tour = out.join("tour.tape");
-            let text = tour_of(pak).with_context(|| format!("cannot read {}", pak.display()))?;
-            fs::write(&tour, text)?;
-            return Ok(vec![Check::Tape(tour), Check::Swap]);
+            let texts = tapes_for(pak).with_context(|| format!("cannot read {}", pak.display()))?;
+            let tapes = ["walk.tape", "tour.tape"].map(|name| out.join(name));
+            (tapes.iter().zip(texts)).try_for_each(|(tape, text)| fs::write(tape, text))?;
+            return Ok(tapes
+                .map(Check::Tape)
+                .into_iter()
+                .chain([Check::Swap])
+                .collect());
         }
         let mut tapes = Vec::new();
         for entry in fs::read_dir(checkout::root().join("goldens"))? {
@@ -209,12 +245,23 @@ fn copy_of_demo() -> anyhow::Result<TempDir> {
     Ok(folder)
 }
 
-/// A tape with a mark on every map.
-fn tour_of(pak: &Path) -> anyhow::Result<String> {
-    let game = Game::open(&mut fs::read(pak)?)?;
+/// A tape that walks about the largest maps, and one with a mark on every map.
+fn tapes_for(pak: &Path) -> anyhow::Result<[String; 2]> {
+    const WALKED_MAPS: usize = 8;
+    const WALK: &str = "hold d 64\nhold l 128\nhold d 64\nhold r 256\n";
+    let mut file = fs::read(pak)?;
+    let (directory, game) = (Directory::read(&mut file)?, Game::open(&mut file)?);
+    let vertices = directory
+        .maps()
+        .map(|map| map.meshes().map(|it| u64::from(it.vertices)).sum::<u64>());
+    let mut largest: Vec<_> = vertices.zip(game.map_names()).collect();
+    largest.sort_by(|one, other| other.cmp(one));
+    let walks = (largest.iter().take(WALKED_MAPS))
+        .map(|(_, map)| format!("goto {map}\n{WALK}mark {map}\n"));
     let stops = (game.map_names().iter()).map(|map| format!("goto {map}\nmark {map}\n"));
     // At first the camera is still easing to its pitch.
-    Ok(format!("wait {TWEEN_TICKS}\n{}", String::from_iter(stops)))
+    Ok([String::from_iter(walks), String::from_iter(stops)]
+        .map(|it| format!("wait {TWEEN_TICKS}\n{it}")))
 }
 
 fn driver_home() -> PathBuf {

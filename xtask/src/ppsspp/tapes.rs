@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use vxcook_core::launch::Launch;
@@ -14,12 +15,14 @@ use super::frame::Frame;
 const LEAST_AGREEMENT: f64 = 96.0;
 /// All that the first PSP gives a game.
 const USER_MEMORY: u64 = 24 << 20;
-const FIGURES: [&str; 5] = [
+const FIGURES: [&str; 7] = [
     "triangles",
     "read_first",
     "read_ahead",
     "resident",
     "frame_us",
+    "first_us",
+    "later_us",
 ];
 
 /// What must be left of the heap at its fullest.
@@ -82,6 +85,9 @@ pub fn check(
             write!(table, "\t{}", figure(&line, key)?)?;
         }
         table.push('\n');
+        for (longest, key) in rig.loading.iter_mut().zip(["first_us", "later_us"]) {
+            *longest = Duration::from_micros(figure(&line, key)?).max(*longest);
+        }
         agreements.push((agreement, mark));
     }
     fs::write(folder.join("marks.tsv"), table)?;

@@ -37,7 +37,7 @@ pub(crate) struct Need {
 #[derive(Debug)]
 pub(crate) struct Stream {
     arena: Arena,
-    expander: Expander,
+    pub expander: Expander,
     detail: Detail,
     plans: BTreeMap<MapPart, Plan>,
     frame: u32,

@@ -22,14 +22,14 @@ const SHEET_TILES: usize = 16;
 const TILE: usize = TILE_PX as usize;
 
 /// Reads a pak of either format at the offsets that its directory gives. It keeps the blocks that
-/// it decoded last, under 1 MiB of them, so it serves only one pak.
+/// it decoded last, about half a MiB of them, so it serves only one pak.
 #[derive(Default)]
 pub struct Expander {
     inflater: Inflater,
-    bytes: Recent<u8, { 64 << 10 }>,
+    bytes: Recent<u8, { 48 << 10 }>,
     /// By region.
-    lists: Recent<Listed, { 160 << 10 }>,
-    pieces: Recent<Quad, { 640 << 10 }>,
+    lists: Recent<Listed, { 96 << 10 }>,
+    pieces: Recent<Quad, { 384 << 10 }>,
 }
 
 impl core::fmt::Debug for Expander {

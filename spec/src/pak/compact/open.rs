@@ -49,9 +49,13 @@ pub(in crate::pak) fn directory(
         "the index contradicts itself or is beyond the format's limits",
     )?;
     let Builder {
-        index, mut found, ..
+        mut index,
+        mut found,
+        ..
     } = builder;
     drop(bytes);
+    index.regions.shrink_to_fit();
+    index.pieces.shrink_to_fit();
 
     // The plain sections' parser wants the directory, and the expander only its index and pages.
     let sources = Directory {
