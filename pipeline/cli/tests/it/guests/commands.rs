@@ -9,7 +9,7 @@ use super::harness::DEMO;
 use crate::project::{PAK, Project, assert_says, stderr};
 
 /// A header whose eight parts are all empty.
-const EBOOT: &[u8] = b"\0PBP\0\0\x01\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0";
+pub const EBOOT: &[u8] = b"\0PBP\0\0\x01\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0";
 const REPLAY: [&str; 6] = [
     "replay",
     "demo.vxpak",
@@ -20,7 +20,7 @@ const REPLAY: [&str; 6] = [
 ];
 
 /// The demo with a script, its pak, and a trace of two ticks.
-fn project(script: &str) -> Project {
+pub fn project(script: &str) -> Project {
     let project = Project::demo();
     project.append(
         "vxcook.toml",

@@ -4,4 +4,6 @@ mod commands;
 mod harness;
 mod library;
 mod limits;
+mod playing;
+mod pocket_voxel;
 mod surface;
