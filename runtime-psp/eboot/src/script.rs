@@ -33,13 +33,15 @@ pub struct Link {
     arena_bytes: usize,
 }
 
+type Opened = (Box<dyn Guest>, Link);
+
 struct Psp {
     save_folder: String,
     newer: Rc<Cell<Option<Bundle>>>,
 }
 
 /// The script beside the EBOOT, if there is one. It wants a runtime with no arena.
-pub fn open(launch: &Launch) -> Result<Option<(Box<dyn Guest>, Link)>, String> {
+pub fn open(launch: &Launch) -> Result<Option<Opened>, String> {
     let bundle = match files::read(Bundle::FILE_NAME, Bundle::MAX_BYTES) {
         Ok(bytes) => Bundle::parse(bytes)?,
         Err(files::Error::NOT_FOUND) => return Ok(None),

@@ -31,15 +31,7 @@ declare const voxel: {
   /** Shows the sky, or black in its place. */
   sky(on: number): void;
   /** Places a billboard with its feet at `x`, `y` sixteenths of a pixel, `lift` pixels up. `sheet` is a page. Flags: 1 mirror, 2 ghost, 4 walker. */
-  ent(
-    slot: number,
-    sheet: number,
-    frame: number,
-    x: number,
-    y: number,
-    lift: number,
-    flags: number,
-  ): void;
+  ent(slot: number, sheet: number, frame: number, x: number, y: number, lift: number, flags: number): void;
   /** Hides a billboard and its bubble. */
   entHide(slot: number): void;
   /** Shows a bubble over a billboard: 0 none, 1 shock, 2 question, 3 happy. */
@@ -79,14 +71,7 @@ declare const voxel: {
   /** Fades the song out, one of seven levels every `ticks`. */
   musicFade(ticks: number): void;
   /** Plays an effect. Flag 1 pauses the song for it. */
-  sfx(
-    bank: number,
-    address: number,
-    engine: number,
-    pitch: number,
-    tempo: number,
-    flags: number,
-  ): void;
+  sfx(bank: number, address: number, engine: number, pitch: number, tempo: number, flags: number): void;
   /** Plays a cry. */
   cry(bank: number, address: number, engine: number, pitch: number, length: number): void;
   /** Says where an engine's wave table is. */

@@ -38,9 +38,7 @@ fn its_game_sends_the_same_ops_as_under_node() {
     let (mut random, mut buttons) = (fastrand::Rng::with_seed(1), 0);
     let ticks = (0..20_000).map(|tick| {
         if random.usize(..12) == 0 {
-            buttons = random
-                .choice([0, 1 << random.u8(..5), random.u8(..)])
-                .unwrap();
+            buttons = [0, 1 << random.u8(..5), random.u8(..)][random.usize(..3)];
         }
         format!("t {tick} {buttons}\n")
     });
