@@ -244,6 +244,8 @@ impl<S: Source> Runtime<S> {
                 done => return done,
             }
         }
+        // They may be another pak's by now, and a second directory needs the room.
+        self.drop_decoded_blocks();
         self.source.reopen()?;
         let directory = Directory::read(&mut self.source)?;
         if directory != self.directory {

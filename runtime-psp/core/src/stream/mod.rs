@@ -25,7 +25,7 @@ const EXPECTED: u32 = 1 << 20;
 /// Reading ahead displaces only what is this much farther, so two blocks never trade places.
 const DISPLACING_MARGIN: u32 = 128;
 /// Inflating a byte of a compact pak takes as long as reading this many, so it ends a slice sooner.
-const INFLATING_COST: u64 = 8;
+const INFLATING_COST: u64 = 16;
 
 /// Bytes that a frame draws from, and the piece that brings them in.
 #[derive(Clone, Copy, Debug)]
