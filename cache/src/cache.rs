@@ -75,6 +75,14 @@ impl Cache {
         self.store.max_bytes.store(max_bytes, Ordering::Relaxed);
     }
 
+    /// Has the index of a cache that exists opened in the background, so that a cook finds it ready.
+    #[doc(hidden)]
+    pub fn open_ahead(&self) {
+        if (self.store.folder.as_ref()).is_some_and(|folder| folder.index().is_dir()) {
+            self.store.index.start();
+        }
+    }
+
     /// Starts a cook: holds off clean-ups, and notices what other processes have done.
     pub fn begin(&self) -> Session {
         let lock = self.store.lock_shared();

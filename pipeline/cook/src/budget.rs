@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use vxcook_core::budget::resident_bytes;
 use vxcook_model::{Diagnostic, Place};
-use vxcook_spec::budget::{ARENA_BYTES, VIEW_TRIANGLES};
+use vxcook_spec::budget::ARENA_BYTES;
 use vxcook_spec::pak::Directory;
 use vxcook_world::PspSettings;
 
@@ -15,7 +15,7 @@ use crate::queries;
 /// An error for each map that does not fit, and a warning for each that would be slow.
 pub(crate) fn check(db: &Database, pak: &PakView, psp: &PspSettings) -> Vec<Diagnostic> {
     let most_bytes = psp.memory_budget.unwrap_or(ARENA_BYTES as u64);
-    let most_triangles = psp.triangle_budget.unwrap_or(VIEW_TRIANGLES.into());
+    let most_triangles = queries::triangle_budget(db);
     // Only the finished pak knows what maps share, and it is rarely worth asking.
     let directory = LazyCell::new(|| Directory::read(&mut pak.clone()).ok());
     let exact_bytes = |shown: &[u32]| {
@@ -44,8 +44,8 @@ pub(crate) fn check(db: &Database, pak: &PakView, psp: &PspSettings) -> Vec<Diag
             let hint = "split the map or thin out its trees and props; a world that is not for the PSP can raise `memory_budget` under [psp]";
             found.push(Diagnostic::error(message).on_map(id).hint(hint));
         }
-        let (triangles, [x, y]) = (cost.worst_view.triangles, cost.worst_view.cell);
-        if u64::from(triangles) > most_triangles {
+        if let Some(view) = cost.slow_view {
+            let (triangles, [x, y]) = (view.triangles, view.cell);
             let message = format!(
                 "a view of {id} has {triangles} triangles on the PSP, and the budget is {most_triangles}"
             );

@@ -174,6 +174,9 @@ impl Cooker {
         };
         let cache = self.system().cache(self.options.cache.as_deref(), options);
         let shared = Shared::new(&self.options, Arc::clone(&self.sources));
+        if deliver::refuse_links(self.system(), &self.options).is_ok() {
+            cache.open_ahead();
+        }
         Database::new(shared, cache, executions::note)
     }
 

@@ -32,11 +32,27 @@ pub fn resident_bytes(maps: &[Map<'_>], pages: &[Page], meta_flags: u32) -> u64 
 ///
 /// The current map comes first and is `size` pixels large. Each map has its offset in pixels.
 pub fn worst_view(maps: &[(Map<'_>, [i32; 2])], size: [i32; 2], meta_flags: u32) -> WorstView {
+    worst_view_over(0, maps, size, meta_flags).unwrap_or_default()
+}
+
+/// The same, if it has more than `allowed` triangles. That spares most maps the search.
+#[doc(hidden)]
+pub fn worst_view_over(
+    allowed: u32,
+    maps: &[(Map<'_>, [i32; 2])],
+    size: [i32; 2],
+    meta_flags: u32,
+) -> Option<WorstView> {
     let loads = loads(maps, Detail::new(Quality::Psp, meta_flags));
+    let total =
+        |loads: &[(Bounds, u32)]| loads.iter().map(|load| load.1).fold(0, u32::saturating_add);
+    if total(&loads) <= allowed {
+        return None;
+    }
     let camera = |x: i32, y: i32| Camera::field(x as f32, y as f32, PITCH_DEGREES[REST_PITCH]);
     let places = |len: i32| (CELL_PX / 2..len).step_by(BLOCK_PX as usize);
-    let mut worst = WorstView::default();
-    let mut in_row = Vec::new();
+    let (mut worst, mut most) = (None, allowed);
+    let mut in_row: Vec<(Bounds, u32)> = Vec::new();
     for y in places(size[1]) {
         // Most of a large map is out of sight from anywhere in one row.
         let column = camera(0, y);
@@ -44,17 +60,18 @@ pub fn worst_view(maps: &[(Map<'_>, [i32; 2])], size: [i32; 2], meta_flags: u32)
         in_row.extend(loads.iter().filter(|(bounds, _)| {
             column.sees(bounds.moved(Vec3::new(-bounds.centre().x, 0.0, 0.0)))
         }));
+        if total(&in_row) <= most {
+            continue;
+        }
         for x in places(size[0]) {
             let camera = camera(x, y);
             let seen = in_row
                 .iter()
                 .filter(|load: &&(Bounds, u32)| camera.sees(load.0));
             let triangles = seen.map(|load| load.1).fold(0, u32::saturating_add);
-            if triangles > worst.triangles {
-                worst = WorstView {
-                    triangles,
-                    cell: [x / CELL_PX, y / CELL_PX],
-                };
+            if triangles > most {
+                let cell = [x / CELL_PX, y / CELL_PX];
+                (worst, most) = (Some(WorstView { triangles, cell }), triangles);
             }
         }
     }

@@ -1,11 +1,12 @@
 //! What each map costs the PSP, as the runtime itself reckons it.
 
 use vxcook_core::budget::{self, WorstView};
+use vxcook_spec::budget::VIEW_TRIANGLES;
 use vxcook_spec::pak::{
     self, META_FLAG_COARSE_TREES, META_FLAG_GROUND_BAKE, META_FLAG_TREE_BOXES, PageKind,
 };
 use vxcook_spec::{BLOCK_PX, TILE_PX};
-use vxcook_world::db::TrackedMap;
+use vxcook_world::db::{TrackedMap, project};
 
 use super::compact::packed;
 use super::selected::{is_compact, neighbours};
@@ -22,7 +23,14 @@ pub(crate) struct Cost {
     pub shown: Vec<u32>,
     /// Their resident bytes if they shared nothing.
     pub most_bytes: u64,
-    pub worst_view: WorstView,
+    /// Its worst view, if that is over the budget.
+    pub slow_view: Option<WorstView>,
+}
+
+#[salsa::tracked(returns(copy))]
+pub(crate) fn triangle_budget(db: &dyn Db) -> u32 {
+    let given = project(db).psp.triangle_budget;
+    given.map_or(VIEW_TRIANGLES, |most| most.try_into().unwrap_or(u32::MAX))
 }
 
 #[salsa::tracked]
@@ -41,7 +49,7 @@ pub(crate) fn cost<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Cost {
     Cost {
         shown: shown.iter().map(|(map, _)| map.map(db).index).collect(),
         most_bytes: shown.iter().map(|&(map, _)| *bytes_alone(db, map)).sum(),
-        worst_view: budget::worst_view(&placed, size, ALL_LEVELS),
+        slow_view: budget::worst_view_over(triangle_budget(db), &placed, size, ALL_LEVELS),
     }
 }
 

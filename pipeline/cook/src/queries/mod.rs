@@ -12,7 +12,7 @@ mod pak;
 mod selected;
 mod stored;
 
-pub(crate) use costs::cost;
+pub(crate) use costs::{cost, triangle_budget};
 pub(crate) use generated::{ENTITY_GROUP, entity_keys, props};
 pub(crate) use maps::measured;
 pub(crate) use meshes::{Chunk, bake_key, chunks, finished, geometry, mesh_key, workload};
