@@ -207,3 +207,26 @@ mod with_an_emulator {
         assert_eq!(staged, project.pak_digest());
     }
 }
+
+#[test]
+fn an_eboot_that_reads_the_compact_pak_gets_one_and_the_projects_own_stays() {
+    use vxcook_spec::pak::{Format, compact};
+
+    let project = project();
+    let staged = || Format::of(&project.read(&format!("{STICK}/voxelmon.vxpak")));
+    let refusal = project.refusal(&[&PSP[..], &["--format", "compact"]].concat());
+    assert_says(&refusal, &["EBOOT is too old"]);
+
+    project.write(
+        "../EBOOT.PBP",
+        [EBOOT, compact::READER_MARK.as_bytes()].concat(),
+    );
+    let own = project.cook(&["--maps", "HARBOR_HOUSE"]).digest();
+    project.stdout(&PSP);
+    assert_eq!(
+        (staged(), project.pak_digest()),
+        (Some(Format::Compact), own)
+    );
+    project.stdout(&[&PSP[..], &["--format", "vxpk9"]].concat());
+    assert_eq!(staged(), Some(Format::Vxpk9));
+}
