@@ -176,18 +176,29 @@ fn thousands_of_colours_and_every_flip_are_kept_in_both_formats() {
 }
 
 #[test]
-fn a_tile_of_too_many_colours_is_reduced_with_a_warning() {
-    let (project, _) = started(&[(MAP, map([2, 2], &[layer("ground", [2, 2], |_, _| GRASS)]))]);
-    let smooth = |_, x: usize, y: usize| [x as u8 * 9, y as u8 * 9, 0, 255];
-    project.write(SHEET, sheet(smooth));
-    assert_says(
-        &project.cook(&[]).diagnostics()[0].to_string(),
-        &["256 colours", "reduced"],
-    );
-    let (width, pixels) = flat(&project, "COVE");
-    for (at, pixel) in pixels.iter().enumerate() {
-        let wanted = smooth(0, at % 16, at / width % 16);
-        assert!((0..4).all(|channel| pixel[channel].abs_diff(wanted[channel]) <= 16));
+fn a_tile_of_many_colours_is_split_and_one_of_too_many_reduced_with_a_warning() {
+    let mut map = map([2, 2], &[layer("ground", [2, 2], |_, _| GRASS)]);
+    let (project, _) = started(&[(MAP, map.clone())]);
+    for (side, allowed) in [(24, 0), (48, 16)] {
+        for key in ["tilewidth", "tileheight"] {
+            map[key] = side.into();
+            map["tilesets"][0][key] = side.into();
+        }
+        let smooth = |x: usize, y: usize| [(x % side * 5) as u8, (y % side * 5) as u8, 0, 255];
+        let tile: Vec<Pixel> = (0..side * side).map(|at| smooth(at, at / side)).collect();
+        project.write(SHEET, encode_png(side, &tile, None));
+        project.write(MAP, map.to_string());
+        let said = json!(project.cook(&[]).diagnostics()).to_string();
+        assert_eq!(
+            said.contains("2304 colours in one place is reduced"),
+            allowed > 0,
+            "{said}"
+        );
+        let (width, pixels) = flat(&project, "COVE");
+        for (at, pixel) in pixels.iter().enumerate() {
+            let wanted = smooth(at, at / width);
+            assert!((0..4).all(|channel| pixel[channel].abs_diff(wanted[channel]) <= allowed));
+        }
     }
 }
 

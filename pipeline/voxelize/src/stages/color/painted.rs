@@ -76,7 +76,7 @@ pub fn own_pages(painting: &Painting, measured: &Measured) -> OwnPages {
             "art with {} colours in one place is reduced to {PAGE_COLORS}",
             page.colors.len()
         );
-        let hint = "a tile keeps up to 255 colours, and 8 by 8 tiles together some thousands; save the tileset with fewer";
+        let hint = "a tile keeps 765 colours on the ground and 255 above it, and 8 by 8 tiles together some thousands; save the tileset with fewer";
         own.diagnostics.push(
             Diagnostic::warning(message)
                 .at(Place::Cell(x, y))

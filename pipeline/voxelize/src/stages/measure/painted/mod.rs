@@ -4,8 +4,9 @@ mod plan;
 mod things;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use vxcook_model::painting::{Painting, Patches};
+use vxcook_model::painting::{Painting, Patches, Rgba};
 use vxcook_model::shapes::{Class, Shapes};
 use vxcook_spec::{CELL_PX, CHUNK_PX};
 
@@ -23,6 +24,8 @@ const CHUNK_CELLS: i32 = CHUNK_PX / CELL_PX;
 const WATER_LEVEL: i16 = -4;
 /// How far down the map's edge shows, like the board that a model stands on.
 const BOARD_LEVEL: i16 = -12;
+/// The most times that a cell of ground is drawn in order to keep its colours.
+const MAX_SHEETS: usize = 3;
 /// How many steps towards the sun are tried, and how far it climbs in each, in voxels.
 const SUN_STEPS: i32 = 6;
 const SUN_CLIMB: i32 = 2;
@@ -124,9 +127,18 @@ impl Planner<'_> {
         };
         let drops = [[0, 1], [0, -1], [1, 0], [-1, 0]].map(drop);
         let chunk = self.chunks.entry(chunk_of(cell)).or_default();
-        if let Some(ground) = chunk.number(layers.ground) {
+        for (nth, part) in by_colors(&mut self.patches, layers.ground)
+            .into_iter()
+            .enumerate()
+        {
+            let Some(ground) = chunk.number(part) else {
+                continue;
+            };
             let (land, light) = (
-                layers.land.and_then(|land| chunk.number(land)),
+                layers
+                    .land
+                    .filter(|_| nth == 0)
+                    .and_then(|land| chunk.number(land)),
                 self.tops.light(cell),
             );
             chunk.plan.floors.push(Floor {
@@ -202,6 +214,23 @@ impl Planner<'_> {
                 .push(part);
         }
     }
+}
+
+/// A patch as a few that each fit a page, and show what the others leave clear.
+fn by_colors(patches: &mut Patches, number: u32) -> Vec<u32> {
+    let patch = Arc::clone(patches.get(number));
+    if !(2..=MAX_SHEETS).contains(&patch.colors.len().div_ceil(PAGE_COLORS)) {
+        return vec![number];
+    }
+    let part = |colors: &[Rgba]| {
+        let kept = |texel: &Rgba| {
+            colors
+                .binary_search(texel)
+                .map_or(Patches::CLEAR, |_| *texel)
+        };
+        patches.add(patch.texels.iter().map(kept).collect())
+    };
+    patch.colors.chunks(PAGE_COLORS).map(part).collect()
 }
 
 /// The voxels over each place of the map.
