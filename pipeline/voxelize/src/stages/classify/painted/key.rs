@@ -106,6 +106,11 @@ pub(super) fn lift_scenery(painting: &Painting, parted: &mut Parted) {
     cutter.choose_cells(&seeds, &is_bare);
     cutter.flood_floor();
     cutter.drop_specks(&seeds);
+    let is_cut: Vec<bool> = cutter
+        .masks
+        .iter()
+        .map(|mask| mask.contains(&true))
+        .collect();
     let mut known = BTreeMap::new();
     for (at, mut mask) in cutter.masks.into_iter().enumerate() {
         let (cell, kept) = (&cells[at], mask.iter().filter(|&&set| set).count());
@@ -120,10 +125,11 @@ pub(super) fn lift_scenery(painting: &Painting, parted: &mut Parted) {
         // What the floor looks like under it, nobody drew.
         let near = (0..25)
             .filter_map(|step| painting.beside(at, [step % 5 - 2, step / 5 - 2]))
-            .filter(|&it| is_clear(it));
-        let near = count(near.map(|it| cells[it].ground))
-            .into_iter()
-            .filter(|it| it.1 > 2);
+            .filter(|&it| is_clear(it) && !is_cut[it]);
+        let near = count(near.map(|it| cells[it].ground));
+        // A path that passes by does not go on behind a house.
+        let is_elsewhere = plain.is_none_or(|plain| !near.contains_key(&plain));
+        let near = near.into_iter().filter(|it| is_elsewhere && it.1 > 5);
         let under = near
             .max_by_key(|it| (it.1, parted.patches.get(it.0).digest))
             .map(|it| it.0)

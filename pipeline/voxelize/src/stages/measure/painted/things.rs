@@ -200,8 +200,11 @@ fn joined(painting: &Painting, cells: &[&Coarse], (cell, part): Part) -> Vec<Par
             ][axis]
                 .count_ones();
             let is_alike = cells[first].is_leafy == cells[second].is_leafy;
-            let is_apart =
-                painting.outdoor && cells[first].outlined[axis] && cells[second].outlined[axis + 2];
+            // Two outlines back to back are two things, but a dark doorway is part of its wall.
+            let is_apart = painting.outdoor
+                && a.blocked == b.blocked
+                && cells[first].outlined[axis]
+                && cells[second].outlined[axis + 2];
             let joins = match (a.shape, b.shape) {
                 _ if a.group != b.group
                     || axis == 1 && (stands_alone(a.shape) || stands_alone(b.shape)) =>
