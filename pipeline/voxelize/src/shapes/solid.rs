@@ -109,7 +109,9 @@ impl Silhouette {
                 .filter(|&&it| is_opaque(it) && test(it))
                 .count()
         };
-        let is_leafy = share(is_green) * 5 >= (area - share(is_outline)).max(1) * 2;
+        // Indoors, anything green that is larger than a plant is wallpaper.
+        let is_leafy = (outdoor || self.width <= 2 * CELL_VOXELS && fill < 90)
+            && share(is_green) * 5 >= (area - share(is_outline)).max(1) * 2;
         let level = runs
             .iter()
             .filter(|(_, run)| run.end + 1 >= self.height)

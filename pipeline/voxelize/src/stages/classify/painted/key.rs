@@ -19,6 +19,7 @@ const MAX_POCKET: usize = 16;
 
 pub(super) fn lift_scenery(painting: &Painting, parted: &mut Parted) {
     let cells = &painting.cells;
+    let trodden = count(cells.iter().filter(|it| !it.blocked).map(|it| it.ground));
     let mut covers = BTreeMap::new();
     let is_bare: Vec<bool> = (cells.iter())
         .map(|cell| {
@@ -34,7 +35,9 @@ pub(super) fn lift_scenery(painting: &Painting, parted: &mut Parted) {
                 cell.shape,
                 Some(Shape::Class(Class::Ground | Class::Void | Class::Water))
             );
-            cover * 10 < parted.patches.area()
+            // A room's wall rises with whatever hangs on it.
+            let is_wall = !painting.outdoor && !trodden.contains_key(&cell.ground);
+            (cover * 10 < parted.patches.area() || is_wall)
                 && cell.wetness == Wetness::Dry
                 && cell.ground != Patches::EMPTY
                 && !lies

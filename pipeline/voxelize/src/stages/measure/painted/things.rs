@@ -199,7 +199,7 @@ fn joined(painting: &Painting, cells: &[&Coarse], (cell, part): Part) -> Vec<Par
                 before >> (SIDE * (SIDE - 1)) & after,
             ][axis]
                 .count_ones();
-            let is_alike = cells[first].is_leafy == cells[second].is_leafy;
+            let is_alike = !painting.outdoor || cells[first].is_leafy == cells[second].is_leafy;
             // Two outlines back to back are two things, but a dark doorway is part of its wall.
             let is_apart = painting.outdoor
                 && a.blocked == b.blocked
