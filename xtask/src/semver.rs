@@ -42,11 +42,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let mut install = checkout::cargo();
         install
             .args(["install", "cargo-semver-checks", "--version", VERSION])
-            .args(["--debug", "--root"])
+            .args(["--locked", "--debug", "--root"])
             .arg(&home)
-            .env("CARGO_PROFILE_DEV_DEBUG", "false")
-            // The newest versions of its dependencies may need a newer compiler.
-            .env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
+            .env("CARGO_PROFILE_DEV_DEBUG", "false");
         checkout::run(&mut install).context("cannot install cargo-semver-checks")?;
     }
     let mut check = Command::new(program);

@@ -23,12 +23,14 @@ mod project;
 mod props;
 mod psp;
 mod release;
+mod released;
 mod replay;
 mod scripts;
 #[cfg(feature = "remote")]
 #[expect(dead_code, reason = "the cache's own tests use the rest")]
 #[path = "../../../../cache/src/remote/tests/server.rs"]
 mod server;
+mod snapshots;
 mod starting;
 mod stock_shapes;
 mod teamwork;
