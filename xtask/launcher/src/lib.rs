@@ -12,6 +12,8 @@ pub const CHORES: &[&str] = &[
     "semver",
 ];
 
+const RELEASE: &str = "release";
+
 /// The top of the checkout.
 pub fn root() -> &'static Path {
     let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
@@ -35,15 +37,15 @@ pub fn cargo() -> Command {
 
 /// The optimised `xtask` program, built if its code has changed.
 pub fn chores() -> io::Result<PathBuf> {
-    build(cargo().arg("build"), "xtask")
+    build(cargo().arg("build"), "xtask", RELEASE)
 }
 
 /// The optimised `vxcook` as it is installed, with every feature and the demo world as it is now.
 pub fn whole_vxcook() -> io::Result<PathBuf> {
-    build_vxcook(cargo().arg("build"))
+    build_vxcook(cargo().arg("build"), RELEASE)
 }
 
-/// The optimised `vxcook` with no more than these arguments need.
+/// `vxcook` with no more features and optimisation than these arguments need.
 fn vxcook_for(args: &[OsString]) -> io::Result<PathBuf> {
     let mut cargo = cargo();
     cargo.args(["build", "--no-default-features", "--features"]);
@@ -52,7 +54,7 @@ fn vxcook_for(args: &[OsString]) -> io::Result<PathBuf> {
         // Its copy of the demo world may then be stale, so that editing inputs/ costs no build.
         cargo.env("VXCOOK_KEEP_DEMO", "1");
     }
-    build_vxcook(&mut cargo)
+    build_vxcook(&mut cargo, profile_for(args))
 }
 
 /// `vxcook` with these arguments, working on the demo world and writing under the checkout unless
@@ -68,6 +70,15 @@ pub fn exit_code(command: &mut Command) -> io::Result<ExitCode> {
     let status = command.status()?;
     let code = status.code().and_then(|code| u8::try_from(code).ok());
     Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
+}
+
+/// The demo's five maps are too few to repay the minutes that a full optimisation takes.
+fn profile_for(args: &[OsString]) -> &'static str {
+    if has(args, "--project") {
+        RELEASE
+    } else {
+        "demo"
+    }
 }
 
 /// The features of `vxcook` that a command needs. Each takes minutes to build.
@@ -91,28 +102,34 @@ fn has(args: &[OsString], word: &str) -> bool {
 }
 
 /// `VXCOOK_BIN` names a binary to take instead.
-fn build_vxcook(cargo: &mut Command) -> io::Result<PathBuf> {
+fn build_vxcook(cargo: &mut Command, profile: &str) -> io::Result<PathBuf> {
     match env::var_os("VXCOOK_BIN") {
         Some(path) => std::path::absolute(path),
-        None => build(cargo, "vxcook"),
+        None => build(cargo, "vxcook", profile),
     }
 }
 
-fn build(cargo: &mut Command, package: &str) -> io::Result<PathBuf> {
-    let status = cargo.args(["--release", "--package", package]).status()?;
+fn build(cargo: &mut Command, package: &str, profile: &str) -> io::Result<PathBuf> {
+    let status = (cargo.args(["--profile", profile, "--package", package])).status()?;
     if !status.success() {
         return Err(io::Error::other(format!("{package} did not build")));
     }
     // Wherever Cargo's settings put this program, they put that one too.
     let mut program = env::current_exe()?;
     program.pop();
-    program.set_file_name("release");
+    program.set_file_name(profile);
     Ok(program.join(format!("{package}{}", env::consts::EXE_SUFFIX)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_project_of_the_users_gets_the_fully_optimised_build() {
+        assert_eq!(profile_for(&["cook".into(), "--watch".into()]), "demo");
+        assert_eq!(profile_for(&["cook".into(), "--project=a".into()]), RELEASE);
+    }
 
     #[test]
     fn only_a_command_with_a_remote_cache_builds_the_network_stack() {
