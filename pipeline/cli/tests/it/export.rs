@@ -33,7 +33,7 @@ fn maps_lie_as_in_the_editors_world_with_their_markers() {
     let (gltf, buffer) = export(&project, &["harbor_town", "--connected"]);
     let maps = nodes(&gltf, &gltf["scenes"][0]["nodes"]);
     assert_eq!(maps.len(), 3);
-    let world: Value = serde_json::from_slice(&project.read("demo.world")).unwrap();
+    let world: Value = serde_json::from_slice(&project.read("vxcook.world")).unwrap();
     for placed in world["maps"].as_array().unwrap() {
         let file = |map: &Value| format!("maps/{}.tmj", map["name"].as_str().unwrap());
         let map = maps.iter().find(|it| placed["fileName"] == file(it));

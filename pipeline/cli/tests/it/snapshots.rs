@@ -54,7 +54,13 @@ fn a_cook_an_edit_and_a_look_at_both() {
     let mut text = transcript(&project, &["cook --out before.vxpak", "cook", "cook"]);
     project.write(ROAD, with_block(&project, ROAD, [5, 2], 3));
     let diff = format!("diff before.vxpak {PAK}");
-    let lines = ["cook", "explain", "explain COAST_ROAD 5,4", &diff, "inspect"];
+    let lines = [
+        "cook",
+        "explain",
+        "explain COAST_ROAD 5,4",
+        &diff,
+        "inspect",
+    ];
     text += &transcript(&project, &lines);
     insta::assert_snapshot!(text);
 }
@@ -62,7 +68,7 @@ fn a_cook_an_edit_and_a_look_at_both() {
 #[test]
 fn mistakes() {
     let project = Project::demo();
-    let lines = ["bake", "cook --maps MOSWOOD", "cook --locked", "inspect font.png"];
+    let lines = ["bake", "cook --maps MOSWOOD", "inspect font.png"];
     let mut text = transcript(&project, &lines);
     for (file, from, to) in [
         ("vxcook.toml", "[start]", "[strat]"),

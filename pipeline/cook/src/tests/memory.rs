@@ -100,13 +100,13 @@ impl Memory {
 impl Files for Memory {
     fn read(&self, path: &Path) -> io::Result<File> {
         let mut state = self.state();
-        state.reads.push(path.to_owned());
-        Ok(state
+        let (file, _) = state
             .files
             .get(path)
             .ok_or(io::ErrorKind::NotFound)?
-            .0
-            .clone())
+            .clone();
+        state.reads.push(path.to_owned());
+        Ok(file)
     }
 
     fn list(&self, dir: &Path) -> io::Result<Vec<DirEntry>> {

@@ -304,18 +304,19 @@ fn accents_read_alike_whether_joined_or_apart() {
 
 #[test]
 fn editors_litter_is_passed_over() {
-    same(|project, _| {
-        for name in [
-            ".#A.tmj",
-            "A.tmj~",
-            "A.tmj.swp",
-            "A.bak.tmj",
-            "._A.blk",
-            "__MACOSX/A.tmj",
-        ] {
-            project.write(&format!("maps/{name}"), "junk");
-        }
-    });
+    let project = Project::ejected();
+    let world = project.world();
+    for name in [
+        ".#A.tmj",
+        "A.tmj~",
+        "A.tmj.swp",
+        "A.bak.tmj",
+        "._A.blk",
+        "__MACOSX/A.tmj",
+    ] {
+        project.write(&format!("maps/{name}"), "junk");
+    }
+    project.assert_gives(&world, "among the litter");
 }
 
 #[test]

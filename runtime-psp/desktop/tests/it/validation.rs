@@ -57,7 +57,7 @@ fn each_broken_rule_is_named_by_both_readers() {
         (second_map + offset_of!(MapEntry, first), 5, "CHNK, at map 1: its records do not exist"),
         (second_map + offset_of!(MapEntry, count), 3, "CHNK: maps share records"),
         (record + offset_of!(ChunkRecord, min), 999, "chunk record 0: its bounds are inside out"),
-        (record + offset_of!(ChunkRecord, flags), 2, "chunk record 0: it has an unknown flag"),
+        (record + offset_of!(ChunkRecord, flags), 4, "chunk record 0: it has an unknown flag"),
         (record + offset_of!(ChunkRecord, bake_page), 4, "chunk record 0: its bake page does not exist"),
         (mesh + 2, 0xffff, "chunk record 0: a mesh lies outside the pools"),
         (mesh + offset_of!(MeshRange, indices), 5, "chunk record 0: a mesh is not whole triangles"),

@@ -142,7 +142,11 @@ fn a_save_that_is_cut_off_leaves_the_old_one() {
     let project = project("function frame() {} console.log(voxel.save('x'.repeat(100000)));");
     project.write("my.save", "old");
     // Past the size limit a write fails as on a full disk, or else its signal kills the writer.
-    for (trap, is_alive) in [("trap '' XFSZ;", true), ("", false)] {
+    for trap in ["trap '' XFSZ;", ""] {
+        // Whatever started the tests may ignore the signal for good, as Python does.
+        let mut probe = std::process::Command::new("sh");
+        probe.args(["-c", &format!("{trap} ulimit -c 0; kill -s XFSZ $$")]);
+        let is_alive = probe.status().unwrap().success();
         let output = std::process::Command::new("sh")
             .current_dir(project.path(""))
             .args([
