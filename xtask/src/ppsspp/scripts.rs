@@ -25,7 +25,7 @@ const BAD_SCRIPTS: [(&str, &str); 4] = [
         "out of memory at 12 MiB",
     ),
     (
-        "function frame() { for (;;) voxel.sky(1); }",
+        "let n = 0; function frame() { if (n++) for (;;) voxel.sky(1); }",
         "endless loop",
     ),
 ];
