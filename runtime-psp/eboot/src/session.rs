@@ -8,9 +8,9 @@ use core::fmt::Display;
 use vxcook_core::game::{self, Game};
 use vxcook_core::launch::Launch;
 use vxcook_core::playtest::Playtest;
-use vxcook_core::{Error, Guest, Runtime};
+use vxcook_core::{Error, Guest, Runtime, Source};
 use vxcook_spec::budget::ARENA_BYTES;
-use vxcook_spec::pak::Directory;
+use vxcook_spec::pak::{Directory, Format};
 
 use crate::files::{self, Pak};
 use crate::graphics::Graphics;
@@ -42,7 +42,9 @@ impl Session {
                 return Ok((script, Runtime::open(open_pak(&launch)?, 0)?));
             }
             // The arena comes first, while the heap is in one piece.
-            let mut runtime = Runtime::open(open_pak(&launch)?, ARENA_BYTES)?;
+            let mut pak = open_pak(&launch)?;
+            let arena = arena_bytes(&mut pak);
+            let mut runtime = Runtime::open(pak, arena)?;
             let game = Game::open(runtime.source())?;
             Ok((
                 Box::new(Playtest::new(game, launch.start.as_deref())?),
@@ -138,6 +140,19 @@ fn read_launch() -> Result<Option<Launch>, String> {
         Ok(bytes) => Launch::parse(&bytes).map(Some),
         Err(files::Error::NOT_FOUND) => Ok(None),
         Err(error) => Err(format!("{}: {error}", Launch::FILE_NAME)),
+    }
+}
+
+/// A compact pak's index and decoded blocks take their room from the arena. That costs only some
+/// reading ahead, since a frame needs a small part of it.
+fn arena_bytes(pak: &mut Pak) -> usize {
+    const COMPACT_BYTES: usize = 1 << 20;
+    let mut start = [0; 4];
+    // Opening the pak reports any failure.
+    _ = pak.read_at(0, &mut start);
+    match Format::of(&start) {
+        Some(Format::Compact) => ARENA_BYTES - COMPACT_BYTES,
+        _ => ARENA_BYTES,
     }
 }
 
