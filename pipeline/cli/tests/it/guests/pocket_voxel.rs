@@ -21,6 +21,7 @@ fn its_game_sends_the_same_ops_as_under_node() {
     ]
     .map(given);
     let project = Project::copy_of(tempfile::tempdir().unwrap().path());
+    std::fs::create_dir_all(project.path("")).unwrap();
     project.stdout(&[
         "init",
         "--rom",
