@@ -70,8 +70,24 @@ pub(super) fn lift_scenery(painting: &Painting, parted: &mut Parted) {
     let rarely_blocked = samples
         .iter()
         .filter(|&(&patch, &times)| uses(&blocked, patch) <= times * 4);
+    // Grass comes in many variants and a path in one, so the commonest tile need not be the plain one.
+    let tones = parted.tones(&samples);
+    let typical = |patch: u32| {
+        parted
+            .patches
+            .still(patch)
+            .iter()
+            .map(|&it| tones[tone(it)])
+            .sum::<usize>()
+    };
     let plain = rarely_blocked
-        .max_by_key(|(patch, times)| (**times, parted.patches.get(**patch).digest))
+        .max_by_key(|(patch, times)| {
+            (
+                typical(**patch) * (**times).min(3),
+                **times,
+                parted.patches.get(**patch).digest,
+            )
+        })
         .map(|it| *it.0);
     // Plain floor that is blocked is an unseen barrier, and a wall that is not lies out of reach.
     let is_seed = |at: usize| {
