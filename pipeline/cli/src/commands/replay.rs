@@ -260,5 +260,6 @@ fn read_text(path: &Path) -> anyhow::Result<String> {
 /// Writes `folder/NAME.png`.
 pub(super) fn save(picture: &Picture, folder: &Path, name: &str) -> anyhow::Result<()> {
     let path = folder.join(format!("{name}.png"));
+    crate::outputs::guard_picture(&path)?;
     picture.save(&path).with_context(|| cannot("write", &path))
 }

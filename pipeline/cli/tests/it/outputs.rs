@@ -40,6 +40,7 @@ fn no_output_flag_replaces_a_projects_file() {
         vec!["gen", "build", "vxcook/rock", "--out", "font.png"],
         "font.png",
     ));
+    cases.push(([&replay("--shots")[..], &["."]].concat(), "font.png"));
     cases.push((vec!["import", "--out", "."], "font.png"));
     for (command, file) in cases {
         let before = project.read(file);
