@@ -23,6 +23,13 @@ const LIBRARIES: [&str; 11] = [
     "vxcook-voxelize",
     "vxcook-world",
 ];
+/// Items that are now re-exported from another crate, where cargo-semver-checks cannot see them.
+/// `pipeline/cli/tests/it/released.rs` uses each by its released path.
+const RE_EXPORTED: [&str; 3] = [
+    "struct vxcook_core::Vec3,",
+    "struct vxcook_generators::toolkit::Vec3,",
+    "function vxcook_generators::toolkit::vec3,",
+];
 /// How cargo-semver-checks wants a library described.
 const RUSTDOC_FLAGS: &str = "-Zunstable-options --output-format=json --cap-lints=allow \
                              --document-private-items --document-hidden-items";
@@ -50,18 +57,36 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         fs::rename(describe(sources.path(), &home)?, &released)?;
     }
     let current = describe(root, &home)?;
-    let is_broken = |library: &&str| {
-        eprintln!("{library}:");
+    let mut broken = Vec::new();
+    for library in LIBRARIES {
         let file = format!("{}.json", library.replace('-', "_"));
         let mut check = Command::new(&program);
-        check.args(["semver-checks", "--release-type", "minor"]);
+        check.args(["semver-checks", "--release-type=minor", "--color=never"]);
         check.arg("--baseline-rustdoc").arg(released.join(&file));
         check.arg("--current-rustdoc").arg(current.join(&file));
-        checkout::run(&mut check).is_err()
-    };
-    let broken: Vec<_> = LIBRARIES.into_iter().filter(is_broken).collect();
+        let output = check.output().context("cannot start cargo-semver-checks")?;
+        let said = [output.stdout, output.stderr].concat();
+        let said = String::from_utf8_lossy(&said);
+        if output.status.success() || names_only_re_exports(&said) {
+            eprintln!("{library}: no break");
+        } else {
+            eprintln!("{library}:\n{said}");
+            broken.push(library);
+        }
+    }
     ensure!(broken.is_empty(), "{} failed", broken.join(", "));
     Ok(())
+}
+
+/// Whether a report has failures, and all of them are among [`RE_EXPORTED`].
+fn names_only_re_exports(report: &str) -> bool {
+    let lists = report.split("Failed in:\n").skip(1);
+    let is_item = |line: &&str| line.starts_with("  ") && !line.starts_with("   ");
+    let mut items = lists
+        .flat_map(|it| it.lines().take_while(is_item))
+        .peekable();
+    let is_known = |item: &str| RE_EXPORTED.iter().any(|it| item.trim().starts_with(it));
+    items.peek().is_some() && items.all(is_known)
 }
 
 /// cargo-semver-checks, built the first time.
@@ -92,4 +117,14 @@ fn describe(sources: &Path, home: &Path) -> anyhow::Result<PathBuf> {
         checkout::run(&mut cargo)?;
     }
     Ok(target.join("doc"))
+}
+
+#[test]
+fn only_the_listed_re_exports_are_excused() {
+    let known = "Failed in:\n  struct vxcook_core::Vec3, previously in file a.rs:7\n";
+    assert!(names_only_re_exports(&format!("{known}    Parsing\n")));
+    assert!(!names_only_re_exports(&format!(
+        "{known}  struct vxcook_core::Bounds, previously\n"
+    )));
+    assert!(!names_only_re_exports("error: cannot read the file\n"));
 }

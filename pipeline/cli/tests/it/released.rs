@@ -28,3 +28,16 @@ fn a_released_project_lock_tape_and_trace_give_what_they_gave() {
         }
     }
 }
+
+/// These have moved to another crate, so `cargo xtask semver` cannot follow them.
+#[test]
+fn the_vectors_work_by_their_released_paths() {
+    use vxcook_generators::toolkit::{Vec3, vec3};
+
+    let vxcook_core::Vec3 { x, y, z } =
+        vxcook_core::Vec3::new(1.0, 2.0, 3.0) + vxcook_core::Vec3::from([1_i16, 0, 0]) * 2.0;
+    assert_eq!(vec3(x, y, z) - Vec3::ONE, Vec3::from([2.0, 1.0, 2.0]));
+    assert_eq!(Vec3::UP.cross(vec3(0.0, 0.0, 1.0)), vec3(1.0, 0.0, 0.0));
+    let mut random = vxcook_generators::Rng::new(1);
+    assert!(Vec3::jitter(&mut random, 1.0).length() < 2.0);
+}
