@@ -17,11 +17,11 @@ const EIGHT_MAPS: [&str; 2] = [
     "--maps",
     "REDS_HOUSE_1F,REDS_HOUSE_2F,PALLET_TOWN,OAKS_LAB,ROUTE_1,VIRIDIAN_CITY,ROUTE_2,BLUES_HOUSE",
 ];
-const RED: &str = "VOXELMON_ROM";
+pub const RED: &str = "VOXELMON_ROM";
 const BLUE: &str = "VXCOOK_BLUE_ROM";
-const YELLOW: &str = "VXCOOK_YELLOW_ROM";
+pub const YELLOW: &str = "VXCOOK_YELLOW_ROM";
 
-fn given(variable: &str) -> PathBuf {
+pub fn given(variable: &str) -> PathBuf {
     std::env::var_os(variable)
         .unwrap_or_else(|| panic!("set {variable}"))
         .into()

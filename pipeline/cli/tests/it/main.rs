@@ -12,6 +12,7 @@ mod fuzzed;
 mod games;
 mod geometry;
 mod goldens;
+mod hacked_images;
 #[cfg(feature = "script")]
 mod guests;
 mod incremental;
