@@ -14,7 +14,7 @@ const MAX_ALIASES: usize = 32;
 
 /// What the disassembly has called a label at other times: the manifest's name, the other one,
 /// and how many bytes past that one it lies.
-const OTHER_NAMES: [(&str, &str, u16); 11] = [
+const OTHER_NAMES: [(&str, &str, u16); 12] = [
     ("HappyEmote", "EmotionBubbles", 128),
     ("KeyItemFlags", "KeyItemBitfield", 0),
     ("Music_IntroBattle", "Music_YellowIntro", 0),
@@ -25,6 +25,7 @@ const OTHER_NAMES: [(&str, &str, u16); 11] = [
     ("ShockEmote", "EmotionBubbles", 0),
     ("ToggleableObjectStates", "MissableObjects", 0),
     ("ToggleableObjectStates", "MapHS00", 0),
+    ("ToggleableObjectStates", "PalletTownHS", 0),
     (
         "WarpTileListPointers",
         "IsWarpTileInFrontOfPlayer.warpTileListPointers",

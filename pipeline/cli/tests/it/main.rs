@@ -12,9 +12,9 @@ mod fuzzed;
 mod games;
 mod geometry;
 mod goldens;
-mod hacked_images;
 #[cfg(feature = "script")]
 mod guests;
+mod hacked_images;
 mod incremental;
 mod mid_cook;
 mod outputs;

@@ -178,7 +178,8 @@ impl<'a> StoredMap<'a> {
                 .iter()
                 .all(|address| (WINDOW..2 * WINDOW).contains(address))
             && counts.iter().all(|&count| count <= MAX_EVENTS)
-            && self.objects.iter().all(|object| object.row[3] >= 0xf0)
+            // The game puts up with a direction, from $D0 up, in place of a movement.
+            && self.objects.iter().all(|object| object.row[3] >= 0xd0)
     }
 
     /// The numbers of the maps that its warps and connections lead to.

@@ -274,7 +274,7 @@ fn toggle_tables<'a>(build: &Build<'a, '_>) -> Result<Vec<&'a [[u8; 3]]>> {
     let others = build.symbols.iter().filter(|(label, _)| {
         [TOGGLES, "MissableObjects"]
             .iter()
-            .any(|usual| label.ends_with(usual))
+            .any(|usual| label.contains(usual))
     });
     let others = others.filter_map(|(_, at)| build.at(at).ok()).take(16);
     Ok([table].into_iter().chain(others).map(rows).collect())
