@@ -184,7 +184,7 @@ impl Cooker {
         let _span = tracing::info_span!("load").entered();
         self.ending = Ending::BadInput;
         self.sources.refresh(db);
-        let loaded = vxcook_world::db::load(db);
+        let loaded = vxcook_world::db::load_for(db, self.options.maps.as_deref());
         self.seen = self.sources.seen(db);
         let mut job = Job::new(loaded, &self.options)?;
         job.settings.clone_from(queries::settings(db));

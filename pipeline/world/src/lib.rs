@@ -42,7 +42,7 @@ pub use staged::Staged;
 #[doc(hidden)]
 pub mod db {
     pub use crate::loader::{
-        Content, Db, Inputs, TrackedMap, TrackedTileset, TrackedWorld, inputs_in_use, load, notes,
-        project, refresh, world,
+        Content, Db, Inputs, TrackedMap, TrackedTileset, TrackedWorld, inputs_in_use, load,
+        load_for, notes, project, refresh, world,
     };
 }

@@ -110,7 +110,8 @@ pub fn run(_context: &Context, args: Args) -> anyhow::Result<()> {
                 settings.manifest = dir.join(picked.map_err(|error| fail(vec![error]))?);
                 settings.stage(&dir, is_clone, &mut staged)?;
             }
-            let loaded = Loader::default().load(Path::new(""), &staged);
+            // A broken map of a tree stops only the cooks that have it.
+            let loaded = Loader::default().load_for(Path::new(""), &staged, &[]);
             let world = loaded.world.ok_or_else(|| fail(loaded.diagnostics))?;
             let maps = humanize::count(world.maps.len(), "map");
             format!("a project over a cartridge of {maps}")

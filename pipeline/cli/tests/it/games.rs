@@ -218,18 +218,12 @@ fn a_save_in_a_real_tree_remeshes_only_what_it_feeds() {
     let tree = Project::copy_of(tempfile::tempdir().unwrap().path());
     let rom = given(RED);
     let source = rom.parent().unwrap();
-    let folders = [
-        "constants",
-        "data/maps",
-        "data/tilesets",
-        "gfx/blocksets",
-        "gfx/tilesets",
-        "maps",
-    ];
-    let files = folders
-        .iter()
-        .flat_map(|folder| files_under(&source.join(folder)));
-    for file in files.chain(["maps.asm", "gfx/tilesets.asm"].map(|file| source.join(file))) {
+    let is_read = |file: &PathBuf| {
+        let extension = file.extension().and_then(|extension| extension.to_str());
+        matches!(extension, Some("asm" | "inc" | "blk" | "bst" | "png"))
+            || file.ends_with("Makefile")
+    };
+    for file in files_under(source).into_iter().filter(is_read) {
         tree.write(
             file.strip_prefix(source).unwrap().to_str().unwrap(),
             fs::read(&file).unwrap(),

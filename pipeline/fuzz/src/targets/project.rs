@@ -78,7 +78,7 @@ pub fn assembly(input: &[u8]) -> bool {
 }
 
 pub fn assembly_seeds() -> Vec<Vec<u8>> {
-    seeds(TREE, &[".asm", ".blk", ".bst", ".lua"])
+    seeds(TREE, &[".asm", ".blk", ".bst", ".lua", "Makefile"])
 }
 
 /// Lua or JSON, read as each kind of file that is written in them.

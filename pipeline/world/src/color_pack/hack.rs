@@ -1,8 +1,9 @@
 //! Fits the colour pack, which goes by the stock game's numbers, to a hack that has its own.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use vxcook_model::{ColorPack, Map, Rgb, World};
+use vxcook_model::{ColorPack, Map, Rgb, TilesetColors, World};
 
 use super::file::{Pack, SpriteChoice};
 use crate::cartridge::Cartridge;
@@ -32,6 +33,16 @@ impl Hack<'_> {
             })
             .collect();
         colors.tilesets.extend(inherited);
+        for (id, own) in self.tree.iter().flat_map(|tree| &tree.tileset_colors) {
+            let roof_group = colors.tilesets.get(id).and_then(|known| known.roof_group);
+            colors.tilesets.insert(
+                id.clone(),
+                TilesetColors {
+                    roof_group,
+                    ..own.clone()
+                },
+            );
+        }
     }
 
     /// A sheet of a tree wears what the cartridge's sheet of the same art wears, or else that of the
@@ -54,8 +65,7 @@ impl Hack<'_> {
         colors.sprites = palettes.collect();
     }
 
-    /// The tree's own colours, or else the pack's for the stock map of that name. A map that has
-    /// taken the number of one that is gone is that one renamed.
+    /// The hack's own colours, or else the pack's for the stock map that this one is.
     pub(super) fn roof(
         self,
         pack: &Pack,
@@ -63,25 +73,37 @@ impl Hack<'_> {
         world: &World,
         map: &Map,
     ) -> Option<[Rgb; 2]> {
-        let mut number = map.index;
-        if let Some((tree, stock)) = self
-            .tree
-            .zip(cartridge.map(|cartridge| &cartridge.world.maps))
-        {
-            if let Some(roof) = tree.roofs.get(&map.id) {
-                return Some(*roof);
-            }
-            match stock.get(&map.id) {
-                Some(stock) => number = stock.index,
-                None if stock
-                    .values()
-                    .any(|it| it.index == number && world.maps.contains_key(&it.id)) =>
-                {
-                    return None;
-                }
-                None => {}
-            }
+        let by_number = |number| pack.roofs_by_index.get(&number).copied();
+        let (stock, image) = (
+            cartridge.map(|it| &it.world.maps),
+            cartridge.and_then(|it| it.hack.as_ref()),
+        );
+        let hacked = (self.tree.map(|tree| &tree.world.maps)).or(stock.filter(|_| image.is_some()));
+        let Some(stock) = stock.filter(|_| hacked.is_some_and(|maps| maps.contains_key(&map.id)))
+        else {
+            return by_number(map.index);
+        };
+        let own = match (self.tree, image) {
+            (Some(tree), _) => tree.roofs.get(&map.id),
+            (None, image) => image.and_then(|image| image.roofs.get(&*map.id)),
+        };
+        let stock_number = |id: &String| match image {
+            Some(image) => image.stock_maps.get(&**id).map(|&number| number.into()),
+            None => stock.get(id).map(|map| map.index),
+        };
+        if let Some(number) = stock_number(&map.id) {
+            return own.copied().or(by_number(number));
         }
-        pack.roofs_by_index.get(&number).copied()
+        // A map that has taken the number of one that is gone is that one renamed.
+        let is_gone = |it: &&Arc<Map>| it.index == map.index && !world.maps.contains_key(&it.id);
+        let renamed = stock.values().filter(is_gone).map(|it| &it.id);
+        // Without colours of its own, a roof would be as green as the grass.
+        let neighbours = (map.connections.values().map(|it| &it.map))
+            .chain(map.warps.iter().map(|it| &it.dest_map));
+        let mut numbers = renamed
+            .chain(neighbours)
+            .filter_map(stock_number)
+            .chain([0]);
+        own.copied().or_else(|| numbers.find_map(by_number))
     }
 }

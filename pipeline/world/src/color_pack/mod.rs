@@ -121,7 +121,12 @@ impl Pack {
             .partition(|sprite| is_shown(sprite));
         for sprite in shown.into_iter().chain(unused) {
             let sheet = &sprite.sheet;
-            let Some(choice) = self.numbered_choice(cartridge, sprite.index) else {
+            let is_ride = ["SPRITE_RED_BIKE", "SPRITE_SURFING_PIKACHU"].contains(&&*sprite.id);
+            let choice = match sprite.index {
+                None if cartridge.hack.is_some() && !is_ride => Some(SpriteChoice::Random),
+                index => self.numbered_choice(cartridge, index),
+            };
+            let Some(choice) = choice else {
                 continue;
             };
             let held = choices.entry(sheet).or_insert(choice);
@@ -129,6 +134,7 @@ impl Pack {
                 (SpriteChoice::Random, _) => *held = choice,
                 (SpriteChoice::Palette(first), SpriteChoice::Palette(second))
                     if first != second
+                        && cartridge.hack.is_none()
                         && is_shown(sprite)
                         && !self.sprites_by_sheet.contains_key(sheet) =>
                 {
@@ -155,10 +161,8 @@ impl Pack {
         const INSERTED: std::ops::Range<u8> = 60..70;
         // The nearest of RED++'s red, blue, green and brown, from Pikachu to James.
         const PALETTES: [u8; 10] = [0, 1, 3, 2, 2, 0, 0, 0, 0, 1];
-        let is_yellow = cartridge
-            .sprites
-            .get(usize::from(INSERTED.start))
-            .is_some_and(|sprite| sprite.sheet == "pikachu");
+        let is_yellow = (cartridge.sprites.iter())
+            .any(|sprite| sprite.index == Some(INSERTED.start) && sprite.sheet == "pikachu");
         // The player's rides wear the player's palette.
         let index = match index.unwrap_or(0) {
             index if is_yellow && INSERTED.contains(&index) => {

@@ -9,6 +9,7 @@ mod json;
 mod map;
 mod markers;
 mod own;
+mod polished;
 mod preview;
 mod tileset;
 mod workspace;
@@ -178,10 +179,18 @@ impl<'a> Job<'a> {
                 self.art(tileset);
             }
         }
+        let mut blocksets = Vec::new();
         for typed in &request.blocksets {
             if let Some(tileset) = self.find_foreign_tileset(typed, "blocksets", "the blockset") {
                 self.blockset(tileset);
+                blocksets.push(tileset);
             }
+        }
+        // A source tree has all that Polished Map needs.
+        let is_polished = self.format == Format::PolishedMap && !self.staged.is_taken("main.asm");
+        if is_polished && !(maps.is_empty() && blocksets.is_empty()) {
+            let maps: Vec<&Map> = maps.iter().map(|&id| &*world.maps[id]).collect();
+            polished::stage(&mut self.staged, world, &maps, &blocksets);
         }
         request.pins.iter().for_each(|typed| self.pins(typed));
         if request.previews {

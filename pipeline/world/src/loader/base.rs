@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use vxcook_model::{Diagnostic, Origins, World};
+use vxcook_model::{Diagnostic, Origins, Severity, World};
 
 use super::draft::Draft;
 use super::inputs::Db;
@@ -64,9 +64,29 @@ pub(super) fn apply(draft: &mut Draft, db: &dyn Db) {
     draft.diagnostics.extend(errors.into_iter().cloned());
 }
 
+/// Makes a warning of each error that only keeps maps of a tree out which are not `chosen`.
+pub(super) fn excuse_others(db: &dyn Db, chosen: &[String], diagnostics: &mut [Diagnostic]) {
+    let Some(broken) = tree(db).map(|tree| &tree.broken) else {
+        return;
+    };
+    let is_chosen = |id: &str| chosen.iter().any(|name| name.eq_ignore_ascii_case(id));
+    for diagnostic in diagnostics.iter_mut().filter(|it| it.is_error()) {
+        let mut maps = broken
+            .iter()
+            .filter(|(_, error)| *error == diagnostic)
+            .peekable();
+        if maps.peek().is_some() && !maps.any(|(id, _)| is_chosen(id)) {
+            diagnostic.severity = Severity::Warning;
+        }
+    }
+}
+
 /// Whether a hack has added the tileset.
 fn is_new(db: &dyn Db, id: &str) -> bool {
-    imported(db).is_some_and(|imported| !imported.cartridge.world.tilesets.contains_key(id))
+    imported(db).is_some_and(|Imported { cartridge, .. }| {
+        let is_in_image = (cartridge.hack.iter()).any(|hack| hack.new_tilesets.contains(id));
+        is_in_image || !cartridge.world.tilesets.contains_key(id)
+    })
 }
 
 /// By id, each tileset of the base that the profile and the colour pack were not made for.

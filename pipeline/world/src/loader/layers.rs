@@ -34,6 +34,9 @@ pub(super) fn layered(db: &dyn Db) -> Draft {
     let (layout, mut edits) = (&inventory.layout, game::Edits::default());
     base::apply(&mut draft, db);
     tilesets::apply(&mut draft, read, &mut edits);
+    if layout.has_makefile && !layout.is_source_tree {
+        tilesets::apply_polished(&mut draft, read);
+    }
     maps::apply(&mut draft, read, &mut edits);
     painted::add_tileset(&mut draft, db);
     shapes::apply(&mut draft, read, &layout.pins);

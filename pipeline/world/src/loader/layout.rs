@@ -36,6 +36,8 @@ pub(crate) struct Layout {
     pub game: Option<PathBuf>,
     /// Whether the project's folder is also a pokered tree.
     pub is_source_tree: bool,
+    /// Whether Polished Map would take it for a project.
+    pub has_makefile: bool,
 }
 
 impl Layout {
@@ -83,6 +85,7 @@ impl Layout {
                 "profile.lua" | "profile.json" => self.profile = Some(path),
                 "colors.toml" => self.colors = Some(path),
                 "maps.asm" => self.is_source_tree = true,
+                "makefile" => self.has_makefile = true,
                 "game.toml" => self.game = Some(path),
                 _ => {}
             },

@@ -60,9 +60,18 @@ pub struct Loaded {
 
 /// Loads the project that the inputs describe. Not to be called from a query.
 pub fn load<D: Db + Clone>(db: &D) -> Loaded {
+    load_for(db, None)
+}
+
+/// Like [`load`], for a cook of these maps rather than the project's choice.
+pub fn load_for<D: Db + Clone>(db: &D, maps: Option<&[String]>) -> Loaded {
     parse::in_parallel(db);
     let draft = layers::layered(db);
     let mut diagnostics = draft.diagnostics.clone();
+    let project = project(db);
+    if let Some(chosen) = maps.or(project.maps.as_deref()) {
+        base::excuse_others(db, chosen, &mut diagnostics);
+    }
     // While the project file or the base is broken nobody asks for the tracked world, so salsa
     // keeps all that was made of it for when the fault is mended.
     if draft.is_layered {
@@ -71,7 +80,7 @@ pub fn load<D: Db + Clone>(db: &D) -> Loaded {
     let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
     Loaded {
         world: is_sound.then(|| world(db).to_world(db)),
-        project: project(db),
+        project,
         origins: draft.origins.clone(),
         diagnostics,
     }
@@ -108,13 +117,25 @@ impl Loader {
         self.load_draft(project_dir, files).0
     }
 
+    /// Like [`Self::load`], for a cook of these maps rather than the project's choice.
+    #[doc(hidden)]
+    pub fn load_for(&mut self, project_dir: &Path, files: &dyn Files, maps: &[String]) -> Loaded {
+        let db = self.refreshed(project_dir, files);
+        db.lent.during(files, || load_for(db, Some(maps)))
+    }
+
     /// Loads as much of the world as can be read, whether or not it is sound.
     pub(crate) fn load_draft(&mut self, project_dir: &Path, files: &dyn Files) -> (Loaded, World) {
+        let db = self.refreshed(project_dir, files);
+        (db.lent).during(files, || (load(db), layers::layered(db).world.clone()))
+    }
+
+    fn refreshed(&mut self, project_dir: &Path, files: &dyn Files) -> &Database {
         let db = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
         db.take_if(|db| db.inputs.root != project_dir);
         let db = db.get_or_insert_with(|| Database::new(project_dir, Default::default()));
         refresh(db, files, |_| false);
-        (db.lent).during(files, || (load(db), layers::layered(db).world.clone()))
+        db
     }
 
     /// What the last load, which read `files`, found beside the world.

@@ -152,12 +152,12 @@ fn blk_file(db: &dyn Db, file: Input) -> Parsed<BlkFile> {
 }
 
 #[salsa::tracked(no_eq)]
-fn blockset_file(db: &dyn Db, file: Input) -> Parsed<Blockset> {
+pub(super) fn blockset_file(db: &dyn Db, file: Input) -> Parsed<Blockset> {
     parse(db, file.path(db), blockset::read)
 }
 
 #[salsa::tracked(no_eq)]
-fn sheet_file(db: &dyn Db, file: Input) -> Parsed<Option<Sheet>> {
+pub(super) fn sheet_file(db: &dyn Db, file: Input) -> Parsed<Option<Sheet>> {
     parse(db, file.path(db), sheet::read)
 }
 

@@ -9,13 +9,15 @@ use vxcook_spec::animation::FRAMES;
 
 use super::draft::{Draft, duplicate};
 use super::game::{Edits, Hop};
+use super::inputs::file;
 use super::layout::Layout;
-use super::parse::Read;
-use crate::names;
+use super::parse::{Read, blockset_file, sheet_file};
 use crate::report::MAX_SUGGESTIONS;
 use crate::source::blockset::Blockset;
 use crate::source::map::unusable_id;
+use crate::source::polished;
 use crate::source::sheet::{Mark, Sheet, Traits};
+use crate::{Files, names};
 
 /// The files that make up one tileset.
 #[derive(Default)]
@@ -64,6 +66,77 @@ pub(super) fn apply(draft: &mut Draft, read: &Read, edits: &mut Edits) {
             build(draft, &id, &parts, edits);
         }
     }
+}
+
+/// Takes what was changed in the copies of tilesets that Polished Map works on.
+pub(super) fn apply_polished(draft: &mut Draft, read: &Read) {
+    let (db, root) = (read.db, &read.db.inputs().root);
+    let input = |path: PathBuf| {
+        let path = root.join(path);
+        db.inputs().read(&path).is_ok().then(|| file(db, &path))
+    };
+    let Some((base, _)) = read.base() else { return };
+    for (id, stock) in &base.tilesets {
+        let Some(mut tileset) = draft.world.tilesets.get(id).cloned() else {
+            continue;
+        };
+        if let Some((path, outcome)) =
+            input(polished::blockset_path(id)).map(|it| blockset_file(db, it))
+        {
+            draft.diagnostics.extend_from_slice(&outcome.diagnostics);
+            if let Some(copy) = &outcome.value
+                && takes_over(
+                    draft,
+                    id,
+                    path,
+                    [&copy.blocks, &tileset.blocks, &stock.blocks],
+                )
+            {
+                Arc::make_mut(&mut tileset).blocks.clone_from(&copy.blocks);
+            }
+        }
+        if let Some((path, outcome)) = input(polished::art_path(id)).map(|it| sheet_file(db, it)) {
+            draft.diagnostics.extend_from_slice(&outcome.diagnostics);
+            if let Some(Some(copy)) = &outcome.value {
+                // Polished Map drops the blank rows at the bottom.
+                let mut copy = Sheet {
+                    tiles: copy.tiles.clone(),
+                    ..Sheet::default()
+                };
+                copy.tiles
+                    .resize(copy.tiles.len().max(stock.tiles.len()), Default::default());
+                if takes_over(draft, id, path, [&copy.tiles, &tileset.tiles, &stock.tiles]) {
+                    animate(&copy, Arc::make_mut(&mut tileset));
+                }
+            }
+        }
+        draft.world.tilesets.insert(id.clone(), tileset);
+    }
+}
+
+/// Whether the copy at `path` is changed, and no other file of the project has changed that part.
+fn takes_over<T: PartialEq>(
+    draft: &mut Draft,
+    id: &str,
+    path: &Path,
+    [copy, current, stock]: [&T; 3],
+) -> bool {
+    if copy == current || copy == stock {
+        return false;
+    }
+    let origins = draft.origins.tilesets.entry(id.to_owned()).or_default();
+    if current == stock {
+        origins.insert(0, path.to_owned());
+    } else {
+        let message = format!(
+            "the file is not cooked, since the project changes {id} in tilesets/ or blocksets/ too"
+        );
+        draft.report(
+            path,
+            Diagnostic::warning(message).hint("make the change there, and delete this file"),
+        );
+    }
+    current == stock
 }
 
 /// Warns of pictures and new tilesets that seem meant to change the world, and do not.

@@ -7,11 +7,15 @@ use crate::assembly::{Constant, Datum, Kind, Name, Position, Program, Value};
 /// What a table says of an object that a script has to reveal, in trees of different years.
 const HIDDEN: [&str; 3] = ["OFF", "HIDE", "Hide"];
 
+/// Eight regions of as many maps as a byte can number.
+const MAX_MAPS: usize = 2048;
+
 pub(super) struct Catalog<'a> {
     pub program: &'a Program,
     /// By id. A map is a constant that has a width and a height.
     pub maps: BTreeMap<&'a str, MapConstant>,
     map_ids: BTreeMap<i32, &'a str>,
+    numbers: BTreeSet<u32>,
     /// By number.
     pub tilesets: Vec<String>,
     /// By number, which starts at 1.
@@ -36,6 +40,7 @@ impl<'a> Catalog<'a> {
             program,
             maps: BTreeMap::new(),
             map_ids: BTreeMap::new(),
+            numbers: BTreeSet::new(),
             tilesets: Vec::new(),
             sprites: BTreeMap::new(),
             hidden: BTreeSet::new(),
@@ -61,15 +66,23 @@ impl<'a> Catalog<'a> {
 
     /// Notes a map, if there is a constant `id` and a height to go with it.
     pub fn add_map(&mut self, id: &'a str, at: Position) {
+        if self.maps.contains_key(id) || self.maps.len() == MAX_MAPS {
+            return;
+        }
         let side = |side| self.program.number(&format!("{id}_{side}"));
         let has_height = self.program.name(&format!("{id}_HEIGHT")).is_some();
         if let Some(number @ 0..1000) = self.program.number(id).filter(|_| has_height) {
+            // A hack with a second region numbers its maps from 0 again, and a pak needs them apart.
+            let mut free = number.cast_unsigned();
+            while !self.numbers.insert(free) {
+                free += 256;
+            }
             let constant = MapConstant {
-                number: number.cast_unsigned(),
+                number: free,
                 has_size: side("WIDTH") != Some(0) && side("HEIGHT") != Some(0),
                 at,
             };
-            self.maps.entry(id).or_insert(constant);
+            self.maps.insert(id, constant);
             self.map_ids.entry(number).or_insert(id);
         }
     }

@@ -227,7 +227,9 @@ fn songs(tree: &mut Tree, catalog: &Catalog) {
     }
     let mut is_changed = false;
     for (id, map) in &world.maps {
-        let song = labels[map.index as usize];
+        let Some(&song) = labels.get(map.index as usize) else {
+            continue;
+        };
         if manifest["songs"].get(song).is_some() && manifest["mapSongs"][id] != song {
             manifest["mapSongs"][id] = song.into();
             is_changed = true;

@@ -1,8 +1,9 @@
-//! The tree's whole-screen palettes, and the roofs of a hack for the Game Boy Color.
+//! The tree's whole-screen palettes, and the tile colours and roofs of a hack for the Game Boy Color.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use vxcook_model::{Diagnostic, Palette, Rgb};
+use vxcook_model::{Diagnostic, Palette, Rgb, TilesetColors};
 
 use super::catalog::Catalog;
 use super::tree::Tree;
@@ -37,6 +38,8 @@ pub(super) fn read<'a>(tree: &mut Tree<'a>, catalog: &Catalog<'a>) {
     }
     cartridge::complete_map_palettes(world);
 
+    // Tables of another shape leave the colours to the pack.
+    tree.overlay.tileset_colors = tileset_colors(catalog).unwrap_or_default();
     if let Some(table) = program.table(&["RoofPalettes"]) {
         tree.overlay
             .origins
@@ -67,6 +70,48 @@ fn palettes(catalog: &Catalog, table: Cursor) -> Result<Vec<(String, Palette)>, 
         palettes.push((name, colors(&mut table)?));
     }
     Ok(palettes)
+}
+
+fn tileset_colors(catalog: &Catalog) -> Option<BTreeMap<String, TilesetColors>> {
+    /// The tiles that a tileset has colours for. The rest are the text box's.
+    const TILES: usize = 0x60;
+    let table = |label| catalog.program.table(&[label]);
+    let mut list = table("MapPalettes")?;
+    let all: Vec<Palette> = std::iter::from_fn(|| colors(&mut list).ok())
+        .take(256)
+        .collect();
+    let (mut sets, mut assignments) = (table("MapPaletteSets")?, table("MapPaletteAssignments")?);
+    let tilesets = catalog.tilesets.iter().map(|id| {
+        let mut palettes = [Palette::default(); TilesetColors::GROUPS];
+        for (palette, number) in palettes
+            .iter_mut()
+            .zip(row(&mut sets, TilesetColors::GROUPS)?)
+        {
+            *palette = *all.get(usize::from(number))?;
+        }
+        // The higher bits are the tile's other attributes.
+        let groups = row(&mut assignments, TILES)?
+            .into_iter()
+            .map(|group| group & 7);
+        let colors = TilesetColors {
+            groups: (0..).zip(groups).collect(),
+            palettes,
+            roof_group: None,
+        };
+        Some((id.clone(), colors))
+    });
+    tilesets.collect()
+}
+
+/// The next row of a table that holds either its rows or pointers to them.
+fn row(table: &mut Cursor, len: usize) -> Option<Vec<u8>> {
+    let is_pointer = { *table }.next_datum().ok()??.width == 2;
+    let place = if is_pointer {
+        &mut table.pointer("row").ok()?.1
+    } else {
+        table
+    };
+    (0..len).map(|_| place.byte("row").ok()).collect()
 }
 
 fn roofs(tree: &mut Tree, catalog: &Catalog, table: Cursor) -> Result<(), Diagnostic> {

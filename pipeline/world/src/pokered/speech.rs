@@ -10,6 +10,8 @@ use crate::assembly::{Cursor, Datum, Kind, Name, Program, Value};
 const PRINT: u8 = 0x00;
 const PRINT_STRING: u8 = 0x01;
 const PRINT_NUMBER: [u8; 2] = [0x02, 0x09];
+/// The command that goes on at a label in another bank.
+const FAR: u8 = 0x17;
 /// It ends a string, and where a command is due it ends the text.
 const END: u8 = 0x50;
 /// Characters that end the whole text: done, prompt, and the end of a dex entry.
@@ -137,6 +139,11 @@ impl<'a> Printer<'a> {
                             if name.ends_with("_END") || name.ends_with("JUMP") {
                                 break;
                             }
+                        }
+                        Some((Value::Address(lost, _), _))
+                            if name.contains("FAR") || name.is_empty() && command == FAR =>
+                        {
+                            return Err(self.program.unknown(place.at, "label", lost));
                         }
                         Some((value, written)) => {
                             let source = match value {

@@ -238,8 +238,13 @@ fn roofs_follow_a_maps_name_and_then_the_trees_own_table() {
                 .and_then(|map| map.roof)
         })
     };
-    // The cartridge numbers PIER_TOWN 0, and the tree 1.
-    assert_eq!(roofs(tree.world()), [None, Some([[0x11; 3], [0x22; 3]])]);
+    // The cartridge numbers PIER_TOWN 0, and the tree 1. COVE is new, and lies next to it.
+    tree.replace(
+        "pack.lua",
+        "Index = { [0]",
+        "Index = { [1] = { \"#333333\", \"#444444\" }, [0]",
+    );
+    assert_eq!(roofs(tree.world()), [Some([[0x11; 3], [0x22; 3]]); 2]);
     tree.replace(
         "main.asm",
         "SuperPalettes:",
@@ -305,6 +310,13 @@ fn one_slip_gives_one_error_at_its_line() {
         ),
         ("texts.asm", "line", "lien", 30, "did you mean `line`?"),
         ("maps.asm", "\"Bay.blk", "\"Lost.blk", 8, "cannot read"),
+        (
+            "texts.asm",
+            "_SignText:",
+            "_SignWords:",
+            21,
+            "unknown label `_SignText`",
+        ),
         (
             "maps.asm",
             "headers/Bay",
@@ -409,6 +421,51 @@ fn what_the_game_puts_up_with_is_a_warning() {
         "has 1 blocks, and COVE is 2×1",
     );
     check(Tree::new().write("Bay.blk", [1, 7]), "unknown block 7");
+}
+
+#[test]
+fn a_broken_map_stops_only_the_cooks_that_have_it() {
+    let tree = Tree::new();
+    tree.replace(EVENTS, "warp_event", "warp_evnt");
+    let load = |map: &str| Loader::default().load_for(tree.0.path(), &Disk, &[map.into()]);
+    assert!(load("cove").world.is_none());
+    let loaded = load("BAY");
+    assert_eq!(
+        loaded.world.unwrap().maps.keys().collect::<Vec<_>>(),
+        ["BAY"]
+    );
+    assert!(
+        loaded
+            .diagnostics
+            .iter()
+            .any(|it| it.message.contains("warp_evnt"))
+    );
+}
+
+#[test]
+fn a_second_region_may_number_its_maps_again() {
+    let tree = Tree::new();
+    tree.replace(
+        "constants/map_constants.asm",
+        "\tmap_const BAY",
+        "\tconst_def\n\tmap_const BAY",
+    );
+    let world = tree.replace("main.asm", "Cove_h, Bay_h", "Cove_h").world();
+    assert_eq!(["COVE", "BAY"].map(|id| world.maps[id].index), [0, 256]);
+}
+
+#[test]
+fn a_hack_in_colour_has_its_own_tile_colours() {
+    let tables = "MapPalettes:\n\tdw 0, 0, 0, 0, 31, 31, 31, 31\nMapPaletteSets:\n\tdw .set\n.set\n\tds 8, 0, 1\n\
+        MapPaletteAssignments:\n\tds $60, 2, 3 | $80\nSuperPalettes:";
+    let world = Tree::new()
+        .replace("main.asm", "SuperPalettes:", tables)
+        .world();
+    let colors = &world.colors.pack.as_ref().unwrap().tilesets["OVERWORLD"];
+    assert_eq!(
+        (colors.groups[&1], colors.palettes[3], colors.roof_group),
+        (3, [[255, 0, 0]; 4], Some(6))
+    );
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::Value;
-use vxcook_model::{Diagnostic, Origins, Rgb, Severity, World};
+use vxcook_model::{Diagnostic, Origins, Rgb, Severity, TilesetColors, World};
 
 use crate::Files;
 use crate::assembly::{Binary, Cursor, Kind, Program};
@@ -18,6 +18,8 @@ pub(crate) struct Overlay {
     pub origins: Origins,
     /// By map id, the colours of its roofs, if the tree has such a table.
     pub roofs: BTreeMap<String, [Rgb; 2]>,
+    /// By tileset id, the colours of its tiles, if the tree has such tables. None has a roof group.
+    pub tileset_colors: BTreeMap<String, TilesetColors>,
     /// The maps that are left out of the world, each with its error. Several may share one.
     pub broken: BTreeMap<String, Diagnostic>,
     pub warnings: Vec<Diagnostic>,

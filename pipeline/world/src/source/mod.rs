@@ -10,6 +10,7 @@ pub(crate) mod colors;
 pub(crate) mod events;
 pub(crate) mod game;
 pub(crate) mod map;
+pub(crate) mod polished;
 pub(crate) mod props;
 pub(crate) mod sheet;
 pub(crate) mod speech;

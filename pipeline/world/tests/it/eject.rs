@@ -230,3 +230,45 @@ fn a_link_cannot_lead_the_files_elsewhere() {
     assert!(errors[0].message.contains("outside the project"));
     assert!(elsewhere.files().is_empty() && !project.path("tilesets").exists());
 }
+
+#[test]
+fn polished_map_finds_all_that_it_needs_and_its_saves_are_cooked() {
+    let project = Project::cartridge();
+    let stock = project.world();
+    let ejected = project.eject(|request| {
+        request.maps = vec!["NET_SHED".into()];
+        request.format = Format::PolishedMap;
+    });
+    ejected.unwrap();
+    project.assert_gives(&stock, "the copies");
+
+    // The steps by which it opens maps/NET_SHED.blk.
+    assert!(project.path("Makefile").exists());
+    assert!(
+        project
+            .text("constants/map_constants.asm")
+            .contains("\n\tmap_const NET_SHED, 2, 2\n")
+    );
+    let header = project.text("data/maps/headers/NET_SHED.asm");
+    let tileset = header.rsplit(',').next().unwrap().trim().to_lowercase();
+    assert!(
+        project
+            .path(&format!("gfx/tilesets/{tileset}.png"))
+            .exists()
+    );
+    let blockset = format!("gfx/blocksets/{tileset}.bst");
+    let mut blocks = project.read(&blockset);
+    assert_eq!(blocks, stock.tilesets["SHED"].blocks.concat());
+
+    blocks[0] ^= 1;
+    project.write(&blockset, &blocks);
+    assert_eq!(project.world().tilesets["SHED"].blocks.concat(), blocks);
+    blocks[1] ^= 1;
+    project.write("blocksets/SHED.bst", &blocks);
+    let loaded = project.load();
+    assert_eq!(
+        loaded.world.unwrap().tilesets["SHED"].blocks.concat(),
+        blocks
+    );
+    assert!(loaded.diagnostics[0].message.contains("not cooked"));
+}

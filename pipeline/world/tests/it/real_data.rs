@@ -64,7 +64,7 @@ fn a_project_may_live_in_its_source_tree() {
         events,
         project.text(events).replace("SPRITE_OAK", "SPRITE_OKA"),
     );
-    project.assert_finds(&[&format!("error {events} cell…unknown sprite `SPRITE_OKA`")]);
+    project.assert_finds(&[&format!("error {events} line…unknown sprite `SPRITE_OKA`")]);
 }
 
 /// Has Tiled save `name` again with another extension, in place of the original.

@@ -56,7 +56,16 @@ fn check_map(subject: &Subject) -> Vec<Diagnostic> {
     let mut findings = links::check(subject);
     if !findings.is_empty() {
         let inherited = cartridge_findings(db, &map.id);
-        findings.retain(|finding| inherited.iter().all(|it| it.message != finding.message));
+        let is_hack = imported(db).is_some_and(|it| it.cartridge.hack.is_some());
+        findings.retain_mut(|finding| {
+            if inherited.iter().all(|it| it.message != finding.message) {
+                return true;
+            }
+            // A hack's author should hear of its slips, but not of the stock lift's unused warps.
+            let is_news = is_hack && finding.is_error() && !finding.message.contains("`UNUSED_");
+            finding.severity = Severity::Warning;
+            is_news
+        });
     }
     let is_assembly = subject.is_assembly();
     for finding in &mut findings {
