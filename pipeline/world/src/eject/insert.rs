@@ -45,8 +45,15 @@ fn into_xml(map: &str, warp: &Value) -> Option<String> {
     let document = roxmltree::Document::parse(map).ok()?;
     let root = document.root_element();
     let mut edits = Vec::new();
+    // A map that another program wrote may have no counters.
+    let ids = root
+        .descendants()
+        .filter_map(|node| node.attribute("id")?.parse::<u32>().ok());
+    let unused = ids.max().unwrap_or(0).saturating_add(1);
     let mut next = |key: &str| {
-        let counter = root.attribute_node(key)?;
+        let Some(counter) = root.attribute_node(key) else {
+            return Some(unused);
+        };
         let id: u32 = counter.value().parse().ok()?;
         edits.push((counter.range_value(), id.saturating_add(1).to_string()));
         Some(id)

@@ -106,10 +106,18 @@ fn a_map_is_added_behind_a_door_of_the_cartridge_of_json_or_of_xml() {
         );
     }
     let grown = xml.text("maps/PIER_TOWN.tmx");
-    assert_eq!(
-        tmx.lines().filter(|line| !grown.contains(line)).count(),
-        1,
-        "only `nextobjectid` changes"
+    assert!(tmx.lines().all(|line| grown.contains(line)));
+
+    let counted = tmx.replacen("<map ", "<map nextlayerid=\"20\" nextobjectid=\"30\" ", 1);
+    xml.write("maps/PIER_TOWN.tmx", counted);
+    xml.remove("maps/BOAT_HOUSE.tmj");
+    for (name, cell) in [("HUT", [0, 1]), ("LOFT", [1, 1])] {
+        add_map(&xml.path(""), name, ("PIER_TOWN", cell), None).unwrap();
+    }
+    let grown = xml.text("maps/PIER_TOWN.tmx");
+    assert!(
+        grown.contains("nextlayerid=\"21\" nextobjectid=\"32\""),
+        "{grown}"
     );
 }
 

@@ -11,12 +11,12 @@ const GIDS: [u32; 12] = [1, 1, 1, 1, 1, 5, 1, 4, 1, 1, 1, 3];
 fn same(change: impl FnOnce(&Project, &mut Value)) {
     let project = Project::ejected();
     let world = project.world();
+    let before = project.read(TOWN);
     // As rectangles, the objects stand alike whatever becomes of the tilesets.
     project.edit(TOWN, |map| {
         objects(map).for_each(|object| drop(object.as_object_mut().unwrap().remove("gid")));
         map["tilesets"].as_array_mut().unwrap().truncate(1);
     });
-    let before = project.read(TOWN);
     project.edit(TOWN, |map| change(&project, map));
     assert_ne!(project.read(TOWN), before);
     project.assert_gives(&world, "after the change");
