@@ -3,6 +3,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use vxcook_spec::pak::ALIGN;
 
@@ -72,7 +73,13 @@ impl Arena {
             }
             at = next + other.extent.room();
         }
-        let fits = self.end - at >= room;
+        self.place_in(at..self.end, key, used, distance)
+    }
+
+    /// Puts an unread block at the start of a gap, if it fits.
+    pub fn place_in(&mut self, gap: Range<usize>, key: Key, used: u32, distance: u32) -> bool {
+        let (at, room) = (gap.start, key.extent.room());
+        let fits = gap.len() >= room;
         if fits {
             self.blocks.insert(
                 key,
@@ -89,11 +96,17 @@ impl Arena {
         fits
     }
 
-    pub fn remove(&mut self, key: Key) {
-        if let Some(block) = self.blocks.remove(&key) {
-            self.layout.remove(&block.at);
-            self.taken -= key.extent.room();
-        }
+    /// Gives the whole gap that the block leaves.
+    pub fn remove(&mut self, key: Key) -> Range<usize> {
+        let Some(block) = self.blocks.remove(&key) else {
+            return 0..0;
+        };
+        self.layout.remove(&block.at);
+        self.taken -= key.extent.room();
+        let below = self.layout.range(..block.at).next_back();
+        let above = self.layout.range(block.at..).next();
+        let start = below.map_or(self.start, |(at, key)| at + key.extent.room());
+        start..above.map_or(self.end, |(at, _)| *at)
     }
 
     pub fn clear(&mut self) {

@@ -6,13 +6,13 @@
 mod arena;
 mod plan;
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BinaryHeap};
 use alloc::vec::Vec;
 
 use vxcook_spec::pak::compact::Expander;
 use vxcook_spec::pak::{Directory, Error, Map, Page, Section, Source};
 
-use self::arena::{Arena, Block, Key};
+use self::arena::{Arena, Key};
 pub(crate) use self::plan::{Extent, MapPart};
 use self::plan::{Plan, Pool};
 use crate::detail::Detail;
@@ -173,15 +173,18 @@ impl Stream {
             if spent == budget || (spent > 0 && self.expander.inflated() >= pause_at) {
                 break;
             }
-            let farther = distance.saturating_add(DISPLACING_MARGIN);
-            while !self.arena.blocks.contains_key(&key)
-                && !self.arena.place(key, self.frame.wrapping_sub(1), distance)
-            {
-                if !self.evict(|block| block.distance > farther) {
-                    return Ok(spent);
-                }
+            let used = self.frame.wrapping_sub(1);
+            let is_full =
+                !self.arena.blocks.contains_key(&key) && !self.arena.place(key, used, distance);
+            let farther = distance.saturating_add(DISPLACING_MARGIN + 1);
+            if is_full && !self.displace(key, used, distance, farther) {
+                break;
             }
             spent += self.fill(source, directory, key, budget - spent, pause_at)?;
+            // Finding room has looked at every block twice, which on a PSP is a slice's worth.
+            if is_full && spent > 0 {
+                break;
+            }
         }
         Ok(spent)
     }
@@ -234,27 +237,29 @@ impl Stream {
 
     /// Places a block that this frame cannot do without.
     fn make_room(&mut self, key: Key) -> bool {
-        while !self.arena.place(key, self.frame, 0) {
-            if !self.evict(|_| true) {
-                if self.arena.free() < key.extent.room() {
-                    return false;
-                }
-                self.arena.compact();
-            }
+        if self.arena.place(key, self.frame, 0) || self.displace(key, self.frame, 0, 0) {
+            return true;
         }
-        true
+        if self.arena.free() >= key.extent.room() {
+            self.arena.compact();
+        }
+        self.arena.place(key, self.frame, 0)
     }
 
-    /// Drops the least wanted block that `allowed` accepts and the latest frame does not show.
-    fn evict(&mut self, allowed: impl Fn(&Block) -> bool) -> bool {
-        let blocks = self.arena.blocks.iter();
-        let idle = blocks.filter(|(_, block)| block.used != self.frame && allowed(block));
-        let victim =
-            idle.max_by_key(|(_, block)| (block.distance, self.frame.wrapping_sub(block.used)));
-        victim
-            .map(|(&key, _)| key)
-            .map(|key| self.arena.remove(key))
-            .is_some()
+    /// Drops blocks, the least wanted first, until one leaves a gap for `key`. It spares those
+    /// nearer than `spared` and those that the latest frame shows.
+    fn displace(&mut self, key: Key, used: u32, distance: u32, spared: u32) -> bool {
+        let mut idle: BinaryHeap<_> = (self.arena.blocks.iter())
+            .filter(|(_, block)| block.used != self.frame && block.distance >= spared)
+            .map(|(&key, block)| (block.distance, self.frame.wrapping_sub(block.used), key))
+            .collect();
+        while let Some((.., victim)) = idle.pop() {
+            let gap = self.arena.remove(victim);
+            if self.arena.place_in(gap, key, used, distance) {
+                return true;
+            }
+        }
+        false
     }
 
     /// Reads up to `limit` more bytes of a placed block, and checks it once it is whole.
@@ -285,7 +290,7 @@ impl Stream {
         self.reads += 1;
         self.bytes_read += len as u64;
         self.check_indices(key)
-            .inspect_err(|_| self.arena.remove(key))?;
+            .inspect_err(|_| _ = self.arena.remove(key))?;
         Ok(len)
     }
 
