@@ -9,9 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::stages::atlas::Page;
 
 /// Of miniz's ten levels. Higher ones cost a cold cook far more than they save.
-const STREAM_LEVEL: u8 = 2;
-/// Pieces and placements are short and dense already, so a longer search finds little.
-const GEOMETRY_LEVEL: u8 = 1;
+const LEVEL: u8 = 2;
 /// A PSP inflates a page's block between two frames.
 const STREAM_BLOCK_BYTES: usize = 32 << 10;
 /// Deflate's own tables would outweigh what it saves on less.
@@ -41,13 +39,8 @@ impl std::hash::Hash for Block {
 }
 
 impl Block {
-    /// A block of a map or a model.
-    pub(super) fn new(bytes: &[u8]) -> Self {
-        Self::at_level(bytes, GEOMETRY_LEVEL)
-    }
-
     /// Deflates `bytes`, unless that makes them no shorter.
-    fn at_level(bytes: &[u8], level: u8) -> Self {
+    pub(super) fn new(bytes: &[u8]) -> Self {
         // Making a compressor takes longer than compressing most blocks. This one is plain Rust,
         // and so gives the same bytes on every processor.
         thread_local! {
@@ -56,7 +49,7 @@ impl Block {
         let deflated = (bytes.len() >= LEAST_DEFLATED_BYTES).then(|| {
             COMPRESSOR.with_borrow_mut(|compressor| {
                 compressor.reset();
-                compressor.set_format_and_level(DataFormat::Raw, level);
+                compressor.set_format_and_level(DataFormat::Raw, LEVEL);
                 let mut out = vec![0; bytes.len() - 1];
                 let (status, _, len) = compress(compressor, bytes, &mut out, TDEFLFlush::Finish);
                 (status == TDEFLStatus::Done).then(|| out[..len].into())
@@ -73,8 +66,7 @@ impl Block {
 
 /// The blocks that inflate to `bytes`.
 pub fn deflate(bytes: &[u8]) -> Vec<Block> {
-    let block = |bytes| Block::at_level(bytes, STREAM_LEVEL);
-    bytes.chunks(STREAM_BLOCK_BYTES).map(block).collect()
+    bytes.chunks(STREAM_BLOCK_BYTES).map(Block::new).collect()
 }
 
 /// Cuts JSON where an object ends, so that a longer or shorter value changes only its own segment.
