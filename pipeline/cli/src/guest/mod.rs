@@ -21,7 +21,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(100);
 /// The choice of a guest.
 #[derive(Debug, clap::Args)]
 pub struct GuestArgs {
-    /// Play this JavaScript file [default: `script` under [guest], or else the playtest]
+    /// Play this JavaScript file [default: `script` under `[guest]`, or else the playtest]
     #[arg(long, value_name = "FILE")]
     guest: Option<PathBuf>,
 }

@@ -86,7 +86,11 @@ fn a_map_is_added_behind_a_door_of_the_cartridge_of_json_or_of_xml() {
     let xml = Project::ejected();
     xml.remove(TOWN);
     let data = r#"<data encoding="csv">1,1,1,1,1,5,1,4,1,1,1,3</data>"#;
+    // Without a number the old door would count after the new one, which lies above it.
+    let door = r#"<property name="destMap" value="NET_SHED"/>"#;
+    let numbered = format!(r#"{door}<property name="warpIndex" type="int" value="1"/>"#);
     let tmx = include_str!("pier_town.tmx").replace("<data/>", data);
+    let tmx = tmx.replace(door, &numbered);
     xml.write("maps/PIER_TOWN.tmx", &tmx);
     for project in [&Project::cartridge(), &Project::ejected(), &xml] {
         let before = project.world();
