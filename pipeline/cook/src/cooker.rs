@@ -18,7 +18,9 @@ use crate::report::{Entries, Units};
 use crate::snapshot::Snapshot;
 use crate::sources::{Seen, Sources, changes};
 use crate::system::System;
-use crate::{Failure, Observer, Options, Report, Stage, budget, executions, queries, schedule};
+use crate::{
+    Failure, Observer, Options, Report, Stage, budget, counts, executions, queries, schedule,
+};
 
 /// How often a cook starts over after finding the cache damaged, before it does without it.
 const REPAIRS: usize = 2;
@@ -290,6 +292,7 @@ impl Cooker {
         if self.options.remote_cache.is_some() {
             schedule::prefetch_props(db);
         }
+        counts::refuse_overflow(db)?;
         let share = || schedule::share(db, self.options.shard);
         let maps = if queries::is_compact(db) {
             let maps = share();

@@ -12,6 +12,7 @@
 
 mod budget;
 mod cooker;
+mod counts;
 mod database;
 mod deliver;
 mod executions;

@@ -2,6 +2,7 @@
 
 mod entities;
 mod layout;
+mod weight;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -42,6 +43,12 @@ pub(crate) fn props<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Props {
         return Props::default();
     }
     let _span = tracing::info_span!("generate", map = map.id(db)).entered();
+    if let Some(error) = weight::refusal(db, map.id(db), &copies(db, map)) {
+        return Props {
+            diagnostics: vec![error],
+            ..Props::default()
+        };
+    }
     let mut placer = Placer {
         models: map.models(db),
         db,
@@ -64,20 +71,20 @@ pub(crate) fn props<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Props {
 /// than it does, since only their voxels tell which cells solid props keep scatters from.
 #[salsa::tracked]
 pub(crate) fn entity_keys<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> BTreeSet<Key> {
+    copies(db, map).iter().flat_map(entities::keys_of).collect()
+}
+
+/// What each of a map's props asks for, and a few that solid props will crowd out.
+fn copies(db: &dyn Db, map: TrackedMap) -> Vec<Request> {
     let source = map.map(db);
     let ground = Ground::new(source, map.tileset(db).tileset(db));
-    let copies = source
-        .props
-        .iter()
-        .filter(|prop| prop.model().is_none())
-        .filter_map(|prop| {
-            let request = request(prop, &db.shared().options.generators, &mut Vec::new())?;
-            let spots = ground.spots(prop, (request.generator().id(), request.seed), MAX_COPIES)?;
-            Some((spots.into_iter()).map(move |spot| request.with_seed(spot.seed)))
-        });
-    (copies.flatten().take(MAX_COPIES))
-        .flat_map(|request| entities::keys_of(&request))
-        .collect()
+    let generated = source.props.iter().filter(|prop| prop.model().is_none());
+    let copies = generated.filter_map(|prop| {
+        let request = request(prop, &db.shared().options.generators, &mut Vec::new())?;
+        let spots = ground.spots(prop, (request.generator().id(), request.seed), MAX_COPIES)?;
+        Some((spots.into_iter()).map(move |spot| request.with_seed(spot.seed)))
+    });
+    copies.flatten().take(MAX_COPIES).collect()
 }
 
 /// Where a prop's voxels come from.

@@ -16,7 +16,7 @@ pub(crate) use costs::{cost, triangle_budget};
 pub(crate) use generated::{ENTITY_GROUP, entity_keys, props};
 pub(crate) use maps::measured;
 pub(crate) use meshes::{Chunk, bake_key, chunks, finished, geometry, mesh_key, workload};
-pub(crate) use pages::{Coloring, flat_pages, flat_picture, terrain_page_of};
+pub(crate) use pages::{Coloring, bindings, flat_pages, flat_picture, terrain_page_of};
 pub(crate) use painted::own_pages;
 pub(crate) use pak::{gamedata, layout};
 pub(crate) use selected::{cooked, find_map, is_compact, keep_hidden, selection, settings};

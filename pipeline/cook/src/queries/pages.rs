@@ -78,7 +78,7 @@ pub(crate) fn flat_pages(db: &dyn Db) -> FlatPages {
 }
 
 #[salsa::tracked]
-pub(super) fn bindings(db: &dyn Db) -> Bindings {
+pub(crate) fn bindings(db: &dyn Db) -> Bindings {
     let maps: Vec<(&str, &str)> = (cooked(db).iter())
         .map(|map| (&**map.id(db), &**map.tileset(db).id(db)))
         .collect();

@@ -1,14 +1,15 @@
 //! Whole cooks on a disk and a clock that the test controls.
 
-mod memory;
+pub(crate) mod memory;
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use self::memory::{Memory, ROOT};
-use crate::{Cooker, Options, Report, Stage};
+use crate::{Cooker, Observer, Options, Phase, Report, Stage};
 
 const PAK: &str = Options::DEFAULT_OUT;
 const HOUSE: &str = "maps/HARBOR_HOUSE.tmj";
@@ -222,4 +223,64 @@ fn only_the_projects_own_dist_folder_is_passed_over() {
             .text("dist/voxelmon/gamedata.json")
             .contains("\"ZED\"")
     );
+}
+
+/// Notes whether any chunk was begun.
+#[derive(Default)]
+struct Meshing(AtomicBool);
+
+impl Observer for Meshing {
+    fn begin(&self, phase: Phase, _: u64) {
+        self.0.fetch_or(phase == Phase::Meshing, Ordering::Relaxed);
+    }
+}
+
+/// The error of a cook that must fail before it meshes.
+fn early_refusal(memory: &Memory) -> String {
+    let meshing = Meshing::default();
+    let mut failure = memory.cooker().cook_observed(&meshing).unwrap_err();
+    assert!(!meshing.0.into_inner(), "{failure:?}");
+    failure.diagnostics.remove(0).message
+}
+
+#[test]
+fn a_map_of_many_distinct_props_is_refused_from_a_sample_that_errs_low() {
+    let memory = small_demo();
+    let mut map: Value = serde_json::from_str(&memory.text(HOUSE)).unwrap();
+    let rock = |n: i32| {
+        let properties = [("generator", json!("vxcook/rock")), ("seed", json!(n))];
+        let properties = properties.map(|(name, value)| json!({ "name": name, "value": value }));
+        json!({ "id": 900 + n, "type": "Prop", "x": 32 + n % 64, "y": 48 + n / 8, "properties": properties })
+    };
+    let props = json!({ "name": "props", "type": "objectgroup", "objects": Vec::from_iter((0..200).map(rock)) });
+    map["layers"].as_array_mut().unwrap().push(props);
+    memory.write(HOUSE, map.to_string());
+    let number_after = |word: &str, message: &str| -> u64 {
+        let mut words = message.split(' ').skip_while(|it| *it != word);
+        words.nth(1).unwrap().parse().unwrap()
+    };
+
+    settings(&memory, "[psp]\nmemory_budget = 1000");
+    let estimate = number_after("about", &early_refusal(&memory));
+    settings(
+        &memory,
+        &format!("[psp]\nmemory_budget = {}", estimate / 10 * 9),
+    );
+    let late = memory.cooker().cook().unwrap_err();
+    let needed = number_after("need", &late.diagnostics[0].message);
+    assert!(
+        (estimate..2 * estimate).contains(&needed),
+        "{estimate} for {needed}"
+    );
+}
+
+#[test]
+fn more_palettes_than_a_pak_can_number_are_refused_before_meshing() {
+    let memory = small_demo();
+    let palette = |n: u32| format!("P{n}=['#{n:06x}','#000000','#000000','#000000']\n");
+    memory.write(
+        "colors.toml",
+        "[palettes]\n".to_owned() + &String::from_iter((0..66_000).map(palette)),
+    );
+    assert!(early_refusal(&memory).contains("palettes or more"));
 }

@@ -75,7 +75,7 @@ fn placeable(mut voxels: Generated, turns: u8) -> Placeable {
 }
 
 #[salsa::tracked]
-fn entity<'db>(db: &'db dyn Db, wanted: Wanted<'db>) -> Result<Generated, Error> {
+pub(super) fn entity<'db>(db: &'db dyn Db, wanted: Wanted<'db>) -> Result<Generated, Error> {
     let (shared, request) = (db.shared(), wanted.request(db));
     let k = request.context().refinement();
     if k > 1 {

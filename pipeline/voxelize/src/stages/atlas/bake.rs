@@ -5,7 +5,14 @@ use vxcook_model::{Bitmap, TILE_SIDE};
 use super::page::filled;
 use crate::geometry::Texel;
 use crate::stages::measure::ChunkPlan;
-use crate::stages::mesh::BakedFloor;
+use crate::stages::mesh::{BakedFloor, MIN_BAKE_SAVING};
+
+/// The bake page of a chunk whose plan alone shows that it will have one.
+#[doc(hidden)]
+pub fn sure_bake(plan: &ChunkPlan, terrain_page: &[u8]) -> Option<Bitmap> {
+    // Even if the chunk is grouped in quarters, one of them then saves enough.
+    (BakedFloor::of(plan).saving() >= 4 * MIN_BAKE_SAVING).then(|| bake(plan, terrain_page))
+}
 
 /// Paints the bake page of a chunk that has a baked record.
 ///

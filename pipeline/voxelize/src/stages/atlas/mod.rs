@@ -9,7 +9,7 @@ use vxcook_model::{Bitmap, TILE_SIDE, Tileset};
 use vxcook_spec::{SWATCH_TEXEL, animation};
 
 #[doc(hidden)]
-pub use bake::bake;
+pub use bake::{bake, sure_bake};
 pub use flat::{FlatPages, flat_pages};
 pub use page::Page;
 pub(crate) use page::SHEET_WIDTH;

@@ -47,6 +47,12 @@ impl BakedFloor {
         floor
     }
 
+    /// How many fewer quads the floor takes with the bake.
+    pub fn saving(&self) -> usize {
+        let tiles: u32 = self.replaced.iter().map(|row| row.count_ones()).sum();
+        tiles as usize - self.patches.len()
+    }
+
     #[inline]
     pub fn replaces(&self, x: i32, y: i32) -> bool {
         self.replaced[y as usize] >> x & 1 != 0

@@ -34,7 +34,7 @@ use super::measure::{ChunkPlan, Scope};
 use crate::geometry::{Bounds, Quad, Rect};
 
 /// A bake costs a draw call, so it has to save at least this many quads.
-const MIN_BAKE_SAVING: usize = 16;
+pub(crate) const MIN_BAKE_SAVING: usize = 16;
 /// A chunk whose models cost the psp quality more quads than this is grouped in quarters, so that
 /// the parts of it that are off screen are not drawn.
 const MAX_WHOLE_QUADS: usize = 512;

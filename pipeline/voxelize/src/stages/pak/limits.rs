@@ -7,7 +7,7 @@ use vxcook_spec::pak as format;
 ///
 /// # Errors
 /// If `count` needs more than 16 bits, whose highest value means "none".
-pub(crate) fn check_count(what: &str, count: usize) -> Result<(), Diagnostic> {
+pub fn check_count(what: &str, count: usize) -> Result<(), Diagnostic> {
     let most = usize::from(format::NONE) - 1;
     if count <= most {
         return Ok(());

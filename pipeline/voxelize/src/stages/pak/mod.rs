@@ -23,6 +23,8 @@ pub use contents::{Contents, CookedMap};
 pub use expand::expand;
 pub use layout::{Blob, Content, Extent, Layout};
 pub use least::LeastSize;
+#[doc(hidden)]
+pub use limits::check_count;
 pub use limits::check_size;
 pub use records::{ChunkLayout, Record};
 pub use vxpk::{lay_out, lay_out_with_pages};
