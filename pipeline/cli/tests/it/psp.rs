@@ -57,6 +57,31 @@ fn stages_a_folder_for_a_memory_stick() {
 }
 
 #[test]
+fn two_commands_at_once_leave_the_whole_folder_of_one() {
+    let project = project();
+    let maps = ["HARBOR_HOUSE", "HARBOR_WORKSHOP"];
+    let digests = maps.map(|map| project.cook(&["--maps", map, "--out", map]).digest());
+    let folder = project.path(STICK);
+    for round in 0..25 {
+        let _ = fs::remove_dir_all(&folder);
+        let commands = maps.map(|map| {
+            let mut command =
+                project.command(&[&PSP[..3], &["--pak", map, "--start", map]].concat());
+            command.stderr(std::process::Stdio::null()).spawn().unwrap()
+        });
+        for mut command in commands {
+            assert!(command.wait().unwrap().success(), "round {round}");
+        }
+        let launch = launch_in(&folder);
+        let winner = usize::from(launch.start.unwrap() == maps[1]);
+        assert_eq!(fs::read(folder.join("EBOOT.PBP")).unwrap(), EBOOT);
+        let staged = digest_of(&folder.join(launch.pak));
+        assert!(digests.contains(&staged), "round {round}");
+        assert!(cfg!(windows) || staged == digests[winner], "round {round}");
+    }
+}
+
+#[test]
 fn a_cut_program_is_refused() {
     let project = project();
     let mut promises_more = EBOOT.to_vec();
@@ -170,6 +195,75 @@ mod with_an_emulator {
     fn its_failure_is_passed_on() {
         let (project, flags) = with_emulator("#!/bin/sh\nexit 3");
         assert_says(&project.refusal(&flags), &["emulator failed", "3"]);
+    }
+
+    #[test]
+    fn it_plays_a_pak_that_a_watcher_left_on_the_stick() {
+        let (project, _) = with_emulator("#!/bin/sh");
+        let digest = project.cook(&PSP[3..]).digest();
+        let left = format!("{STICK}/live-3.vxpak");
+        project.write(&left, project.read(PAK));
+        project.stdout(
+            &[
+                &PSP[..3],
+                &["--pak", &left, "--run", "--ppsspp", "../emulator"],
+            ]
+            .concat(),
+        );
+        assert_eq!(
+            digest_of(&project.path("dist/ppsspp/voxelmon.vxpak")),
+            digest
+        );
+    }
+
+    #[test]
+    fn a_new_title_and_start_map_reach_it() {
+        let (project, flags) = with_emulator(EMULATOR);
+        // The first part is a PARAM.SFO with room for a title of seven letters.
+        let header = [
+            40,
+            92,
+            92,
+            92,
+            92,
+            92,
+            92,
+            92,
+            0,
+            0,
+            36,
+            44,
+            1,
+            0x0204_0000,
+            1,
+            8,
+            0,
+        ];
+        let header = header.map(u32::to_le_bytes).concat();
+        project.write(
+            "../EBOOT.PBP",
+            [&EBOOT[..8], &header, b"TITLE\0\0\0", &[0; 8]].concat(),
+        );
+        let mut command = project.command(&flags);
+        let mut watcher = (command.arg("--watch").stderr(Stdio::null()).spawn()).unwrap();
+        let note = project.path("../opened");
+        until(|| note.exists().then_some(()));
+
+        project.append(
+            "vxcook.toml",
+            "\n[psp]\ntitle = 'Anew'\nstart_map = 'HARBOR_WORKSHOP'\n",
+        );
+        until(|| launch_in(&project.path("dist/ppsspp")).start);
+        fs::remove_file(note).unwrap();
+        assert!(watcher.wait().unwrap().success());
+        for folder in ["dist/ppsspp", STICK].map(|folder| project.path(folder)) {
+            assert_eq!(launch_in(&folder).start.unwrap(), "HARBOR_WORKSHOP");
+            assert!(
+                fs::read(folder.join("EBOOT.PBP"))
+                    .unwrap()
+                    .ends_with(b"Anew\0\0\0\0")
+            );
+        }
     }
 
     #[test]

@@ -42,20 +42,32 @@ impl Folder {
         self.0.join(EBOOT)
     }
 
-    /// Makes it ready for play.
-    pub fn stage(&self, eboot: &[u8], pak: &Path, start: Option<String>) -> anyhow::Result<()> {
+    /// Makes it ready for play, and says where in it the pak now is.
+    pub fn stage(
+        &self,
+        eboot: &[u8],
+        script: Option<&Bundle>,
+        pak: &Path,
+        start: Option<String>,
+    ) -> anyhow::Result<PathBuf> {
+        // Two commands take turns, so that all the files are from one. Not every system can lock a folder.
+        let lock = fs::create_dir_all(&self.0).and_then(|()| File::open(&self.0));
+        let _ = lock.as_ref().map(File::lock);
+        self.put_script(script)?;
         self.put_eboot(eboot)?;
         // Reading a memory stick is much quicker than writing it.
         let is_there = same_bytes(pak, &self.0.join(Launch::DEFAULT_PAK)).unwrap_or(false);
-        let name = match is_there || self.copy(pak, Launch::DEFAULT_PAK).is_ok() {
+        let name: String = match is_there || self.copy(pak, Launch::DEFAULT_PAK).is_ok() {
             true => Launch::DEFAULT_PAK.into(),
             false => self.add_pak(pak)?,
         };
+        let staged = self.0.join(&name);
         self.announce(&Launch {
             pak: name,
             start,
             ..Launch::default()
-        })
+        })?;
+        Ok(staged)
     }
 
     /// Puts the program in, unless it is there.

@@ -76,6 +76,8 @@ pub struct Args {
 
 /// Where the game goes, and how it starts.
 struct Plan {
+    /// The program as it was built, and with the project's title.
+    untitled: Vec<u8>,
     eboot: Vec<u8>,
     script: Option<GuestFiles>,
     start: Option<String>,
@@ -88,7 +90,7 @@ struct Plan {
 
 /// Runs the command.
 pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
-    let plan = args.plan(context)?;
+    let mut plan = args.plan(context)?;
     let reads_compact = programs::reads_compact(&plan.eboot);
     let pak = match args.pak {
         Some(pak) => {
@@ -118,7 +120,7 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
                 let polling = |ms| Changes::Polling(Duration::from_millis(ms));
                 let changes = args.poll.map_or(Changes::Events, polling);
                 progress::catch_interrupts();
-                return watch::run(&plan, &mut cooker, changes, &printer);
+                return watch::run(&mut plan, &mut cooker, changes, &printer);
             }
             let progress = Progress::new();
             let outcome = cooker.cook_observed(&progress);
@@ -128,10 +130,10 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
         }
     };
     let start = plan.start_in(&pak)?;
-    plan.stage_stick(&pak, start.clone())?;
+    // Staging removes numbered paks, and `pak` may have been one.
+    let pak = plan.stage_stick(&pak, start.clone())?;
     if let Some((emulator, folder)) = &plan.emulator {
-        plan.put_script(folder)?;
-        folder.stage(&plan.eboot, &pak, start)?;
+        folder.stage(&plan.eboot, plan.bundle()?.as_ref(), &pak, start)?;
         emulator.check(emulator.open(&folder.eboot())?.wait()?)?;
     }
     Ok(())
@@ -156,31 +158,41 @@ impl Args {
             )),
             false => None,
         };
-        // If the project cannot be read, the cook will say why.
-        let project = context.project_dir().ok().filter(|_| self.pak.is_none());
-        let project = project.and_then(|dir| Project::read(&dir));
-        let Project { name, psp, .. } = project.unwrap_or_default();
         let script = match self.pak {
             Some(_) => self.guest.given()?,
             None => self.guest.find(context)?,
         };
-        let mut eboot = programs::read_eboot(self.eboot.as_deref(), script.is_some())?;
-        let name = psp.title.unwrap_or(name);
-        if !name.trim().is_empty() {
-            title::set(&mut eboot, &name);
-        }
-        Ok(Plan {
+        let eboot = programs::read_eboot(self.eboot.as_deref(), script.is_some())?;
+        let mut plan = Plan {
+            untitled: eboot.clone(),
             eboot,
             script,
-            usual_start: psp.start_map,
+            usual_start: None,
             start: self.start.clone(),
             stick: under(&stick, &ON_STICK)?,
             emulator,
-        })
+        };
+        if let (None, Ok(project)) = (&self.pak, context.project_dir()) {
+            plan.follow(&project);
+        }
+        Ok(plan)
     }
 }
 
 impl Plan {
+    /// Takes the title and the start map from a project. If it cannot be read, the cook will say why.
+    fn follow(&mut self, project: &Path) {
+        let Some(Project { name, psp, .. }) = Project::read(project) else {
+            return;
+        };
+        self.usual_start = psp.start_map;
+        self.eboot.clone_from(&self.untitled);
+        let name = psp.title.unwrap_or(name);
+        if !name.trim().is_empty() {
+            title::set(&mut self.eboot, &name);
+        }
+    }
+
     /// The start map as the pak spells it. It fails as the PSP would on that pak.
     fn start_in(&self, pak: &Path) -> anyhow::Result<Option<String>> {
         let start = || {
@@ -194,20 +206,18 @@ impl Plan {
         start().with_context(|| cannot("play", &shown(pak)))
     }
 
-    /// Puts the script in a folder as it is now, and returns that.
-    fn put_script(&self, folder: &Folder) -> anyhow::Result<Option<Bundle>> {
-        let bundle = self.script.as_ref().map(GuestFiles::read).transpose()?;
-        folder.put_script(bundle.as_ref())?;
-        Ok(bundle)
+    /// The script as it is now.
+    fn bundle(&self) -> anyhow::Result<Option<Bundle>> {
+        self.script.as_ref().map(GuestFiles::read).transpose()
     }
 
-    fn stage_stick(&self, pak: &Path, start: Option<String>) -> anyhow::Result<()> {
-        self.put_script(&self.stick)?;
-        self.stick.stage(&self.eboot, pak, start)?;
+    /// Says where the pak now is.
+    fn stage_stick(&self, pak: &Path, start: Option<String>) -> anyhow::Result<PathBuf> {
+        let staged = (self.stick).stage(&self.eboot, self.bundle()?.as_ref(), pak, start)?;
         say(format_args!(
             "staged {}; on a memory stick it goes in PSP/GAME",
             shown(self.stick.path()).display()
         ));
-        Ok(())
+        Ok(staged)
     }
 }

@@ -17,7 +17,7 @@ use crate::report::{self, Reported, say, shown};
 /// Watches until Ctrl-C, or until the emulator that it has opened is closed. It leaves the memory
 /// stick's folder as a plain `vxcook psp` would.
 pub fn run(
-    plan: &Plan,
+    plan: &mut Plan,
     cooker: &mut Cooker,
     changes: Changes,
     printer: &Printer,
@@ -28,14 +28,18 @@ pub fn run(
         given_up: AtomicBool::new(false),
     };
     let mut feed = Feed {
+        folder: (plan.emulator.as_ref().map_or(&plan.stick, |it| &it.1)).clone(),
         plan,
-        folder: plan.emulator.as_ref().map_or(&plan.stick, |it| &it.1),
         last: None,
     };
+    let project = cooker.options().project.clone();
     vxcook_cook::watch(cooker, changes, &onlooker, |outcome| {
         onlooker.progress.clear();
         printer.while_watching(outcome);
         let first = feed.last.is_none();
+        if outcome.is_ok() {
+            feed.plan.follow(&project);
+        }
         let done = match outcome {
             Ok(cooked) if first => feed.begin(cooked).map(|it| *onlooker.emulator() = it),
             Ok(cooked) => feed.cooked(cooked),
@@ -64,8 +68,8 @@ pub fn run(
 
 /// The folder that is being played, and what it was last given.
 struct Feed<'a> {
-    plan: &'a Plan,
-    folder: &'a Folder,
+    plan: &'a mut Plan,
+    folder: Folder,
     last: Option<(Report, Launch)>,
 }
 
@@ -74,12 +78,9 @@ impl Feed<'_> {
     fn begin(&mut self, cooked: &Report) -> anyhow::Result<Option<Child>> {
         let start = self.plan.start_in(&cooked.pak)?;
         self.folder.put_eboot(&self.plan.eboot)?;
-        if let Some((files, bundle)) = self
-            .plan
-            .script
-            .as_ref()
-            .zip(self.plan.put_script(self.folder)?)
-        {
+        let bundle = self.plan.bundle()?;
+        self.folder.put_script(bundle.as_ref())?;
+        if let Some((files, bundle)) = self.plan.script.as_ref().zip(bundle) {
             let (edits, folder) = (files.follow(bundle), self.folder.clone());
             std::thread::spawn(move || {
                 let failures = edits
@@ -99,10 +100,16 @@ impl Feed<'_> {
     }
 
     fn cooked(&mut self, cooked: &Report) -> anyhow::Result<()> {
-        match &self.last {
-            Some((last, launch)) if last.digest == cooked.digest => self.folder.announce(launch),
-            // A start map that has been removed must not keep the game from starting.
-            _ => self.hand_over(cooked, self.plan.start_in(&cooked.pak).unwrap_or(None)),
+        self.folder.put_eboot(&self.plan.eboot)?;
+        // A start map that has been removed must not keep the game from starting.
+        let start = self.plan.start_in(&cooked.pak).unwrap_or(None);
+        let is_there = |launch: &Launch| self.folder.path().join(&launch.pak).is_file();
+        match &mut self.last {
+            Some((last, launch)) if last.digest == cooked.digest && is_there(launch) => {
+                launch.start = start;
+                self.folder.announce(launch)
+            }
+            _ => self.hand_over(cooked, start),
         }
     }
 
