@@ -133,9 +133,9 @@ impl Mention {
 pub(crate) fn hint_for<'a>(
     typed: &str,
     known: impl IntoIterator<Item = &'a String>,
-    found: &[Diagnostic],
+    found: usize,
 ) -> String {
-    match found.len() < MAX_SUGGESTIONS {
+    match found < MAX_SUGGESTIONS {
         true => suggest(typed, known.into_iter().map(String::as_str)),
         false => NO_SUGGESTION.to_owned(),
     }

@@ -228,12 +228,11 @@ fn palette(reader: &mut Reader, value: &Value, named: &Named) -> Option<Palette>
         return colors(reader, value);
     };
     if !named.contains_key(name) {
-        let hint = did_you_mean(name, named.keys().copied())
-            .unwrap_or_else(|| "add it to `palettes`".into());
-        reader.report(
-            value.at,
-            Diagnostic::error(format!("unknown palette `{}`", excerpt(name))).hint(hint),
-        );
+        let error = Diagnostic::error(format!("unknown palette `{}`", excerpt(name)));
+        reader.report_unknown(value.at, error, || {
+            did_you_mean(name, named.keys().copied())
+                .unwrap_or_else(|| "add it to `palettes`".into())
+        });
     }
     named.get(name).copied()
 }

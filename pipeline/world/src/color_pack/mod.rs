@@ -236,16 +236,12 @@ fn is_known<T>(
     known: &BTreeMap<String, T>,
 ) -> bool {
     if !known.contains_key(name) {
-        let hint = did_you_mean(name, known.keys().map(String::as_str))
-            .unwrap_or_else(|| "remove this entry".into());
-        reader.report(
-            at,
-            Diagnostic::warning(format!(
-                "there is no {kind} `{}` to colour",
-                crate::data::excerpt(name)
-            ))
-            .hint(hint),
-        );
+        let shown = crate::data::excerpt(name);
+        let warning = Diagnostic::warning(format!("there is no {kind} `{shown}` to colour"));
+        reader.report_unknown(at, warning, || {
+            did_you_mean(name, known.keys().map(String::as_str))
+                .unwrap_or_else(|| "remove this entry".into())
+        });
     }
     known.contains_key(name)
 }

@@ -9,7 +9,7 @@ use super::base;
 use super::draft::Draft;
 use super::parse::Read;
 use crate::color_pack::{self, Hack};
-use crate::report::{Report, suggest};
+use crate::report::{Report, hint_for};
 use crate::source::colors::{ColorsFile, GROUPS, Group, MapEntry};
 
 /// The group whose middle colours a map can replace.
@@ -57,7 +57,7 @@ fn choose_palettes(colors: &mut Arc<Colors>, draft: &mut Draft, read: &Read) {
         .filter_map(|(path, outcome)| Some((path, outcome.value.as_ref()?)))
     {
         let Some(typed) = &file.palette else { continue };
-        let names = colors.screen_palettes.iter().map(|(name, _)| name.as_str());
+        let names = colors.screen_palettes.iter().map(|(name, _)| name);
         match names
             .clone()
             .position(|name| name.eq_ignore_ascii_case(typed))
@@ -68,10 +68,11 @@ fn choose_palettes(colors: &mut Arc<Colors>, draft: &mut Draft, read: &Read) {
                     .map_palettes
                     .insert(file.map.id.clone(), position),
             ),
-            None => draft.report(
-                path,
-                Diagnostic::error(format!("unknown palette `{typed}`")).hint(suggest(typed, names)),
-            ),
+            None => {
+                let hint = hint_for(typed, names, draft.diagnostics.len());
+                let error = Diagnostic::error(format!("unknown palette `{typed}`"));
+                draft.report(path, error.hint(hint));
+            }
         }
     }
     for id in draft.world.maps.keys() {
@@ -102,7 +103,7 @@ fn lay_over(colors: &mut Colors, file: &ColorsFile, draft: &Draft, report: &mut 
                 color_tileset(&mut pack, &tileset.name, groups, report),
             );
         } else {
-            report.add(tileset.unknown("tileset", world.tilesets.keys()));
+            report.unknown(tileset, "tileset", world.tilesets.keys());
         }
     }
     for entry in &file.maps {
@@ -115,7 +116,7 @@ fn lay_over(colors: &mut Colors, file: &ColorsFile, draft: &Draft, report: &mut 
                 report,
             ),
             None if draft.knows_map(&entry.map.name) => {}
-            None => report.add(entry.map.unknown("map", world.maps.keys())),
+            None => report.unknown(&entry.map, "map", world.maps.keys()),
         }
     }
     for (sprite, palette) in &file.sprites {
@@ -126,13 +127,13 @@ fn lay_over(colors: &mut Colors, file: &ColorsFile, draft: &Draft, report: &mut 
             .find(|&key| crate::names::sprite(key) == crate::names::sprite(&sprite.name))
         {
             Some(key) => drop(pack.sprites.insert(key.clone(), *palette)),
-            None => report.add(sprite.unknown("sprite", world.art.sprites.keys())),
+            None => report.unknown(sprite, "sprite", world.art.sprites.keys()),
         }
     }
     for (species, palette) in &file.species {
         match world.art.species.contains_key(&species.name) {
             true => drop(pack.species.insert(species.name.clone(), *palette)),
-            false => report.add(species.unknown("species", world.art.species.keys())),
+            false => report.unknown(species, "species", world.art.species.keys()),
         }
     }
     colors.pack = Some(pack).filter(|pack| *pack != ColorPack::default());
@@ -231,7 +232,7 @@ fn color_map(
             .or(roof_group.filter(|_| group.name == ROOF));
         match by_name.or(numbered(&group.name)) {
             Some(number) => map.groups.extend(tiles.iter().map(|&tile| (tile, number))),
-            None => report.add(group.unknown("group", numbers.keys())),
+            None => report.unknown(group, "group", numbers.keys()),
         }
     }
 }

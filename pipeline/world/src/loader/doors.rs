@@ -76,7 +76,7 @@ fn number_of(
             true => {
                 format!("type `{name}` as the Name of the warp to arrive on, or give its number")
             }
-            false => hint_for(&name, known, &draft.diagnostics),
+            false => hint_for(&name, known, draft.diagnostics.len()),
         };
         return Err(Diagnostic::error(format!("{dest} has no warp named `{name}`")).hint(hint));
     };

@@ -283,7 +283,8 @@ impl Tables {
                 json!({ "rate": rate, "slots": slots.collect::<Value>() });
         }
         for reference in &edits.references {
-            if let Some(hint) = reference.hint_unless_in(tables.table(reference.table)) {
+            let found = tables.dangling.len();
+            if let Some(hint) = reference.hint_unless_in(tables.table(reference.table), found) {
                 tables.dangling.insert(reference.clone(), hint);
             }
         }

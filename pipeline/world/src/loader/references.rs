@@ -7,7 +7,7 @@ use serde_json::{Map as Members, Value};
 use vxcook_model::{Diagnostic, Map, Place, World};
 
 use super::draft::{Draft, MapPart};
-use crate::report::suggest;
+use crate::report::hint_for;
 
 /// A name that one of the game's tables should have.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,9 +19,9 @@ pub(super) struct Reference {
 
 impl Reference {
     /// `None` if the table has the name. A world without the table leaves the names to its guest.
-    pub fn hint_unless_in(&self, table: &Members<String, Value>) -> Option<String> {
+    pub fn hint_unless_in(&self, table: &Members<String, Value>, found: usize) -> Option<String> {
         let is_unknown = !table.is_empty() && !table.contains_key(&self.name);
-        is_unknown.then(|| suggest(&self.name, table.keys().map(String::as_str)))
+        is_unknown.then(|| hint_for(&self.name, table.keys(), found))
     }
 }
 

@@ -74,7 +74,7 @@ fn sort_pin_files(draft: &mut Draft, paths: &[PathBuf]) -> BTreeMap<String, Path
         let id = names::constant(&names::stem(path));
         if !draft.knows_tileset(&id) && !draft.knows_map(&id) {
             let known = draft.world.tilesets.keys().chain(draft.world.maps.keys());
-            let hint = hint_for(&id, known, &draft.diagnostics);
+            let hint = hint_for(&id, known, draft.diagnostics.len());
             draft.report(
                 path,
                 Diagnostic::error(format!("there is no tileset or map {id} for these pins"))

@@ -394,7 +394,10 @@ impl Reader<'_> {
     fn path(&mut self, setting: &Setting) -> Option<PathBuf> {
         let typed = setting.text(self.report)?;
         if typed.trim().is_empty() || typed.contains(char::is_control) {
-            let hint = "put a path with backslashes in single quotes";
+            let hint = match typed.contains(char::is_control) {
+                true => "put a path with backslashes in single quotes",
+                false => "write the path between the quotes",
+            };
             self.report.add(setting.expected("a path").hint(hint));
             return None;
         }

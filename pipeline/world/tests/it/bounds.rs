@@ -45,6 +45,25 @@ fn only_the_first_unknown_names_are_compared_with_every_map() {
     }
 }
 
+#[test]
+fn only_the_first_unknown_palettes_are_compared_with_every_palette() {
+    let project = Project::demo();
+    let file = "maps/HARBOR_HOUSE.tmj";
+    project.edit(file, |map| set(map, "palette", "DUSKK"));
+    let mut house: Value = serde_json::from_slice(&project.read(file)).unwrap();
+    let properties = house["properties"].as_array_mut().unwrap();
+    properties.retain(|it| !["mapId", "label", "index"].contains(&it["name"].as_str().unwrap()));
+    for n in 0..300 {
+        project.write(&format!("maps/COPY_{n}.tmj"), house.to_string());
+    }
+    let findings = project.findings();
+    let unknown = || findings.iter().filter(|it| it.contains("unknown palette"));
+    let bare = unknown()
+        .filter(|it| it.contains("correct the name"))
+        .count();
+    assert_eq!((unknown().count(), bare), (301, 201));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_that_loops_is_the_only_finding() {

@@ -114,11 +114,15 @@ fn unheard(draft: &Draft, mentions: &Mentions) -> Vec<Diagnostic> {
     let (maps, species) = (&draft.world.maps, &draft.world.art.species);
     let mut warnings = Vec::new();
     for (id, warning) in mentions.maps.iter().filter(|(id, _)| !draft.knows_map(id)) {
-        warnings.push(warning.clone().hint(hint_for(id, maps.keys(), &warnings)));
+        warnings.push(
+            warning
+                .clone()
+                .hint(hint_for(id, maps.keys(), warnings.len())),
+        );
     }
     // A guest may have creatures that the pak has no picture of, so only a likely slip counts.
     let cries = (mentions.species.iter()).filter(|(id, _)| !species.contains_key(id));
-    warnings.extend(cries.filter_map(|(id, warning)| {
+    warnings.extend(cries.take(MAX_SUGGESTIONS).filter_map(|(id, warning)| {
         let slip = did_you_mean(id, species.keys().map(String::as_str))?;
         Some(warning.clone().hint(slip))
     }));
@@ -143,7 +147,7 @@ fn settings(draft: &Draft, project: &ProjectFile, report: &mut Report) {
         .iter()
         .filter(|named| !draft.knows_map(&named.name))
     {
-        report.add(named.unknown("map", world.maps.keys()));
+        report.unknown(named, "map", world.maps.keys());
     }
     let start = world
         .game

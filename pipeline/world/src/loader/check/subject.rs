@@ -57,7 +57,7 @@ impl<'db> Subject<'db> {
         found: &[Diagnostic],
     ) -> String {
         match self.suggests {
-            true => hint_for(typed, known, found),
+            true => hint_for(typed, known, found.len()),
             false => NO_SUGGESTION.to_owned(),
         }
     }
