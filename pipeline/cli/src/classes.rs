@@ -10,6 +10,7 @@ use vxcook_model::{Map, Tileset};
 use vxcook_voxelize::measure::{Explanation, Measured};
 
 use crate::humanize::cannot;
+use crate::outputs::save_picture;
 use crate::{Context, chart, survey};
 
 /// Colours that are easy to tell apart, given to a picture's classes in turn.
@@ -37,14 +38,11 @@ pub fn paint(context: &Context, maps: &[String], out: &Path) -> anyhow::Result<(
     let survey = survey::open(context)?;
     let all: Vec<String> = survey.world().maps.keys().cloned().collect();
     let names = if maps.is_empty() { &all } else { maps };
-    std::fs::create_dir_all(out).with_context(|| format!("cannot create {}", out.display()))?;
+    std::fs::create_dir_all(out).with_context(|| cannot("create", out))?;
     for name in names {
         let (map, measured) = survey::measure(&survey, name)?;
-        let path = out.join(format!("{}-classes.png", map.id));
         let picture = picture(map, &survey.world().tilesets[&map.tileset], measured);
-        picture
-            .save(&path)
-            .with_context(|| cannot("write", &path))?;
+        save_picture(&picture, out, &format!("{}-classes", map.id))?;
     }
     crate::report::say(format_args!(
         "wrote {} to {}",

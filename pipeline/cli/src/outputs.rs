@@ -9,12 +9,13 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use anyhow::ensure;
+use anyhow::{Context as _, ensure};
 use clap::ArgMatches;
-use vxcook_desktop::Hashes;
+use vxcook_desktop::{Hashes, Picture};
 use vxcook_world::{DirEntry, Disk, File, Files, Loader, Project};
 
 use crate::Context;
+use crate::humanize::cannot;
 use crate::report::shown;
 
 /// The sources that pictures could replace, since their names come only as they are drawn.
@@ -55,6 +56,13 @@ pub fn guard(context: &Context, matches: &ArgMatches) -> anyhow::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Writes `folder/NAME.png`, unless that is a source.
+pub fn save_picture(picture: &Picture, folder: &Path, name: &str) -> anyhow::Result<()> {
+    let path = folder.join(format!("{name}.png"));
+    guard_picture(&path)?;
+    picture.save(&path).with_context(|| cannot("write", &path))
 }
 
 /// Fails if a picture at `path` would replace a source. Call it for each one in a folder.

@@ -60,11 +60,7 @@ pub fn paint(context: &Context, maps: &[String], out: &Path) -> anyhow::Result<(
         let picture = chart::draw(map, &world.tilesets[&map.tileset], &LEGEND, |x, y| {
             tints[y / CELL_TILES * columns as usize + x / CELL_TILES]
         });
-        let path = out.join(format!("{}-reach.png", map.id));
-        crate::outputs::guard_picture(&path)?;
-        picture
-            .save(&path)
-            .with_context(|| cannot("write", &path))?;
+        crate::outputs::save_picture(&picture, out, &format!("{}-reach", map.id))?;
     }
     let pictures = count(chosen.len(), "picture");
     report::say(format_args!("wrote {pictures} to {}", out.display()));

@@ -16,6 +16,7 @@ use vxcook_spec::audio::DEFAULT_RATE;
 use crate::arguments::quality_parser;
 use crate::guest::{GuestFiles, Hosting};
 use crate::humanize::{cannot, count};
+use crate::outputs::save_picture;
 use crate::stdout::Stdout;
 
 const MAX_TEXT_BYTES: u64 = 64 << 20;
@@ -176,7 +177,7 @@ impl Audience for Outputs<'_> {
     fn see(&mut self, mark: &str, picture: &Picture) -> anyhow::Result<()> {
         self.hashes.0.push((mark.into(), picture.hash()));
         self.shots
-            .map_or(Ok(()), |folder| save(picture, folder, mark))
+            .map_or(Ok(()), |folder| save_picture(picture, folder, mark))
     }
 
     fn is_listening(&self) -> bool {
@@ -255,11 +256,4 @@ fn read_text(path: &Path) -> anyhow::Result<String> {
         Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     };
     read().with_context(|| cannot("read", path))
-}
-
-/// Writes `folder/NAME.png`.
-pub(super) fn save(picture: &Picture, folder: &Path, name: &str) -> anyhow::Result<()> {
-    let path = folder.join(format!("{name}.png"));
-    crate::outputs::guard_picture(&path)?;
-    picture.save(&path).with_context(|| cannot("write", &path))
 }

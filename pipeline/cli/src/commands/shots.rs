@@ -12,9 +12,9 @@ use vxcook_desktop::{Hashes, Picture};
 use vxcook_spec::Quality;
 use vxcook_spec::pak::Section;
 
-use super::replay::save;
 use crate::arguments::{pair, quality_parser};
 use crate::humanize::cannot;
+use crate::outputs::save_picture;
 use crate::stdout::Stdout;
 
 const SHEET_NAME: &str = "contact-sheet";
@@ -104,7 +104,7 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
     let made = jobs.par_iter().map(|job| {
         let picture = draw(job)
             .with_context(|| format!("cannot draw {} from {}", job.name, pak.display()))?;
-        save(&picture, &args.out, &job.name)?;
+        save_picture(&picture, &args.out, &job.name)?;
         let hash = args
             .print_hashes
             .then(|| (job.name.clone(), picture.hash()));
@@ -116,7 +116,7 @@ pub fn run(context: &crate::Context, args: Args) -> anyhow::Result<()> {
     let (hashes, thumbnails): (Vec<_>, Vec<_>) = made.collect::<anyhow::Result<_>>()?;
     if args.sheet {
         let thumbnails: Vec<_> = thumbnails.into_iter().flatten().collect();
-        save(&contact_sheet(&thumbnails), &args.out, SHEET_NAME)?;
+        save_picture(&contact_sheet(&thumbnails), &args.out, SHEET_NAME)?;
     }
     let count = jobs.len() + usize::from(args.sheet);
     let pictures = crate::humanize::count(count, "picture");
@@ -149,7 +149,7 @@ pub(super) fn portray(
         let picture = gazetteer.shoot_all(&mut runtime, &[(map, [0; 2])], &characters, shot)?;
         let picture =
             picture.with_context(|| format!("{map} has no meshes in {}", pak.display()))?;
-        save(&picture, out, &format!("{}-{suffix}", file_stem(map)))
+        save_picture(&picture, out, &format!("{}-{suffix}", file_stem(map)))
     })?;
     Ok(maps.len())
 }

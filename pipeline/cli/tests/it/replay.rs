@@ -158,3 +158,14 @@ fn shots_cooks_the_project_and_paints_its_classes() {
     }
     assert_eq!(fs::read_dir(out).unwrap().count(), 2);
 }
+
+#[test]
+fn maps_whose_names_differ_by_a_combining_mark_get_a_picture_each() {
+    let project = Project::demo();
+    let names = ["KX\u{301}", "KX\u{302}"];
+    for name in names {
+        project.write(&format!("maps/{name}.2x2.COAST.blk"), [1; 4]);
+    }
+    project.stdout(&[&["shots", "--out", "shots", "--scale", "1"], &names[..]].concat());
+    assert_eq!(fs::read_dir(project.path("shots")).unwrap().count(), 2);
+}
