@@ -18,7 +18,7 @@ pub fn load(slots: &[Vec<u8>; 2]) -> Option<String> {
 
 /// Which slot to overwrite, and with what.
 pub fn save(slots: &[Vec<u8>; 2], text: &str) -> (usize, Vec<u8>) {
-    let (serial, slot) = newest(slots).map_or((0, 0), |it| (it.0.saturating_add(1), 1 - it.1));
+    let (serial, slot) = newest(slots).map_or((0, 0), |it| (it.0.wrapping_add(1), 1 - it.1));
     let body = [&serial.to_le_bytes(), text.as_bytes()].concat();
     (slot, [&checksum(&body).to_le_bytes(), &body[..]].concat())
 }
@@ -35,7 +35,11 @@ fn newest(slots: &[Vec<u8>; 2]) -> Option<(u32, usize, &str)> {
             text,
         ))
     });
-    whole.max()
+    // Serial numbers wrap, and the two slots' differ by one.
+    whole.reduce(|first, second| match second.0 == first.0.wrapping_add(1) {
+        true => second,
+        false => first,
+    })
 }
 
 #[cfg(test)]

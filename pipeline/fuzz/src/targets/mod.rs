@@ -7,6 +7,7 @@ mod cartridge;
 mod compact;
 mod project;
 mod runtime;
+mod script;
 mod share_code;
 
 use std::fs;
@@ -41,6 +42,7 @@ pub static ALL: &[Target] = &[
     Target::new("project", project::demo, project::settings_seeds),
     Target::new("rom", cartridge::rom, cartridge::rom_seeds),
     Target::new("rom_file", cartridge::rom_file, Vec::new),
+    Target::new("script", script::run, script::seeds),
     Target::new("share_code", share_code::run, share_code::seeds),
     Target::new("sound", project::sound, project::sound_seeds),
     Target::new("symbols", cartridge::symbols, cartridge::symbols_seeds),

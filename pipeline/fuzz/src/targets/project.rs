@@ -73,6 +73,20 @@ pub fn painted_seeds() -> Vec<Vec<u8>> {
     .concat()
 }
 
+/// The demo world with a script, and a module for it to import.
+static SCRIPTED: LazyLock<Folder> = LazyLock::new(|| {
+    let mut files = files_under(&checkout("inputs"));
+    let settings = files.iter_mut().find(|(path, _)| path == "vxcook.toml");
+    let (_, settings) = settings.expect("the demo is a project");
+    settings.extend(b"\n[guest]\nscript = 'game.js'");
+    files.push(("lib/a.js".into(), b"import '../game.js'".into()));
+    folder(files)
+});
+
+pub fn script(source: &[u8]) -> bool {
+    loads(&SCRIPTED, &[b"game.js\n", source].concat())
+}
+
 pub fn assembly(input: &[u8]) -> bool {
     loads(&OVERLAY, input)
 }

@@ -127,6 +127,17 @@ fn a_cook_locks_every_module_and_runs_none() {
     );
 }
 
+#[test]
+fn a_script_has_at_most_256_files() {
+    let project = project("import './lib/1.js';");
+    for n in 1..256 {
+        project.write(&format!("lib/{n}.js"), format!("import './{}.js';", n + 1));
+    }
+    project.cook(&["--maps", "HARBOR_HOUSE"]);
+    project.write("lib/256.js", "");
+    assert_says(&project.refusal(&["cook"]), &["lib/256.js", "256 files"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_module_cannot_be_a_link_out_of_the_project() {

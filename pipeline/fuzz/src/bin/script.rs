@@ -1,0 +1,3 @@
+#![no_main]
+
+vxcook_fuzz::target!("script");
