@@ -1,5 +1,6 @@
 //! The repository's chores, which `cargo xtask` builds and starts through `launcher/`.
 
+mod animation;
 mod bench;
 mod checkout;
 mod codegen;
@@ -9,7 +10,9 @@ mod npm;
 mod ppsspp;
 mod psp;
 mod semver;
+mod watcher;
 mod web;
+mod windows;
 
 use std::process::{Command, ExitCode};
 
@@ -36,8 +39,12 @@ enum Chore {
     Player(web::PlayerArgs),
     /// Check the browser player in Chromium, and an export with Khronos's validator
     Browser(web::BrowserArgs),
-    /// Pack vxcook, the PSP program, the player and the manual into an archive under dist/
+    /// Build for Windows, run the tests under Wine, and hold its paks to Linux's
+    Windows(windows::Args),
+    /// Pack vxcook, the PSP program, the player and the manual under dist/, for this system and for Windows
     Dist,
+    /// Film a few saves arriving in the window, for the README
+    Animation,
     /// Run every check that a change must pass, installing what they need
     Ci,
     /// Check that every released Rust item still compiles for its users
@@ -54,6 +61,8 @@ fn main() -> ExitCode {
         Chore::Ppsspp(args) => ppsspp::run(args).map(|()| ExitCode::SUCCESS),
         Chore::Player(args) => web::run_player(args).map(|()| ExitCode::SUCCESS),
         Chore::Browser(args) => web::run_browser(args).map(|()| ExitCode::SUCCESS),
+        Chore::Windows(args) => windows::run(args).map(|()| ExitCode::SUCCESS),
+        Chore::Animation => animation::run().map(|()| ExitCode::SUCCESS),
         Chore::Dist => dist::run().map(|()| ExitCode::SUCCESS),
         Chore::Ci => exit_code(Command::new("bash").arg(checkout::root().join(".ci/run"))),
         Chore::Semver(args) => semver::run(args).map(|()| ExitCode::SUCCESS),

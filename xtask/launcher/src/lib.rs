@@ -8,8 +8,19 @@ use std::{env, io};
 
 /// The commands that go to the `xtask` program. Any other goes to `vxcook`.
 pub const CHORES: &[&str] = &[
-    "bench", "browser", "ci", "codegen", "dist", "eboot", "goldens", "player", "ppsspp", "psp",
+    "animation",
+    "bench",
+    "browser",
+    "ci",
+    "codegen",
+    "dist",
+    "eboot",
+    "goldens",
+    "player",
+    "ppsspp",
+    "psp",
     "semver",
+    "windows",
 ];
 
 const RELEASE: &str = "release";

@@ -11,12 +11,14 @@ use serde::Deserialize;
 
 use crate::checkout;
 
-/// Each program's manifest, and the platform that it is built for.
-pub const PROGRAMS: [(&str, &str); 3] = [
-    ("pipeline/cli/Cargo.toml", "host-tuple"),
-    ("runtime-psp/eboot/Cargo.toml", "mipsel-sony-psp"),
-    ("runtime-psp/web/Cargo.toml", "wasm32-unknown-unknown"),
-];
+/// The manifest of each program in the archive for `target`, and the platform that it is built for.
+pub fn programs(target: &str) -> [(&str, &str); 3] {
+    [
+        ("pipeline/cli/Cargo.toml", target),
+        ("runtime-psp/eboot/Cargo.toml", "mipsel-sony-psp"),
+        ("runtime-psp/web/Cargo.toml", "wasm32-unknown-unknown"),
+    ]
+}
 
 #[derive(Deserialize)]
 struct Metadata {

@@ -1,17 +1,17 @@
-//! `cargo xtask dist`: an archive that works without Rust.
+//! `cargo xtask dist`: archives that work without Rust, for this system and for Windows.
 
+mod archive;
 pub mod licences;
 
-use std::env::consts::{ARCH, EXE_SUFFIX, OS};
-use std::fs::{self, File};
+use std::env::consts::{ARCH, OS};
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::Context;
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use anyhow::{Context, ensure};
 
-use crate::{checkout, psp, web};
+use crate::{checkout, psp, web, windows};
+use archive::Files;
 
 /// Each shell, and the name that it loads completions from.
 const COMPLETIONS: [(&str, &str); 4] = [
@@ -23,47 +23,70 @@ const COMPLETIONS: [(&str, &str); 4] = [
 
 /// Runs the chore.
 pub fn run() -> anyhow::Result<()> {
-    let root = checkout::root();
     let binary = checkout::whole_vxcook()?;
-    let (eboot, script_eboot) = (psp::eboot(false)?, psp::eboot(true)?);
-    let (player, script_player) = (web::player(false)?, web::player(true)?);
-    let made = tempfile::tempdir()?;
-    write_completions(&binary, &made.path().join("completions"))?;
-    fs::write(
-        made.path().join("THIRD-PARTY-LICENSES.txt"),
-        licences::of(&licences::PROGRAMS)?,
-    )?;
-
-    let name = format!("vxcook-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
-    let path = root.join(format!("dist/{name}.tar.gz"));
-    fs::create_dir_all(root.join("dist"))?;
-    let file = File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
-    let mut archive = tar::Builder::new(GzEncoder::new(file, Compression::default()));
-    archive.mode(tar::HeaderMode::Deterministic);
-    let top = Path::new(&name);
-    archive.append_dir_all(top, made.path())?;
-    archive.append_path_with_name(binary, top.join(format!("vxcook{EXE_SUFFIX}")))?;
-    archive.append_path_with_name(eboot, top.join("EBOOT.PBP"))?;
-    archive.append_path_with_name(script_eboot, top.join("EBOOT-JS.PBP"))?;
-    archive.append_path_with_name(player, top.join("player.wasm"))?;
-    archive.append_path_with_name(script_player, top.join("player-js.wasm"))?;
-    for file in ["README.md", "LICENSE"] {
-        archive.append_path_with_name(root.join(file), top.join(file))?;
+    let common = common_files(&binary)?;
+    pack(&common, &binary, &format!("{ARCH}-{OS}"), "host-tuple")?;
+    if cfg!(windows) {
+        return Ok(());
     }
-    archive.append_dir_all(top.join("docs"), root.join("docs"))?;
-    archive.into_inner()?.finish()?;
-    println!("{}", path.display());
+    if !windows::has_compiler() {
+        eprintln!(
+            "there is no archive for Windows; {}",
+            windows::COMPILER_HINT
+        );
+        return Ok(());
+    }
+    let binary = windows::whole_vxcook()?;
+    pack(&common, &binary, "x86_64-windows", windows::TARGET)
+}
+
+/// What is the same on every system.
+fn common_files(binary: &Path) -> anyhow::Result<Files> {
+    let mut files = Files::new();
+    for with_script in [false, true] {
+        add(&mut files, "", &psp::eboot(with_script)?)?;
+        add(&mut files, "", &web::player(with_script)?)?;
+    }
+    for name in ["README.md", "LICENSE", "docs"] {
+        add(&mut files, "", &checkout::root().join(name))?;
+    }
+    for (shell, name) in COMPLETIONS {
+        let script = Command::new(binary).args(["completions", shell]).output()?;
+        ensure!(script.status.success(), "no completions for {shell}");
+        files.insert(format!("completions/{name}"), script.stdout);
+    }
+    Ok(files)
+}
+
+/// Adds a file, or all that is in a folder, under its own name after `prefix`.
+fn add(files: &mut Files, prefix: &str, path: &Path) -> anyhow::Result<()> {
+    let name = format!("{prefix}{}", path.file_name().unwrap_or_default().display());
+    if path.is_dir() {
+        let prefix = name + "/";
+        return fs::read_dir(path)?.try_for_each(|entry| add(files, &prefix, &entry?.path()));
+    }
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    files.insert(name, bytes);
     Ok(())
 }
 
-fn write_completions(binary: &Path, dir: &Path) -> anyhow::Result<()> {
-    fs::create_dir(dir)?;
-    COMPLETIONS.iter().try_for_each(|(shell, name)| {
-        let script = File::create(dir.join(name))?;
-        checkout::run(
-            Command::new(binary)
-                .args(["completions", shell])
-                .stdout(script),
-        )
-    })
+/// Writes one system's archive and prints its path. `target` is that system as Cargo names it.
+fn pack(common: &Files, binary: &Path, system: &str, target: &str) -> anyhow::Result<()> {
+    let mut files = common.clone();
+    add(&mut files, "", binary)?;
+    let notices = licences::of(&licences::programs(target))?;
+    files.insert("THIRD-PARTY-LICENSES.txt".into(), notices.into());
+
+    let name = format!("vxcook-{}-{system}", env!("CARGO_PKG_VERSION"));
+    let (extension, bytes) = match system.ends_with("windows") {
+        true => ("zip", archive::zip(&name, &files)?),
+        false => ("tar.gz", archive::tar_gz(&name, &files, "vxcook")?),
+    };
+    let folder = checkout::root().join("dist");
+    let path = folder.join(format!("{name}.{extension}"));
+    fs::create_dir_all(folder)
+        .and_then(|()| vxcook_output::replace(&path, &bytes))
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    println!("{}", path.display());
+    Ok(())
 }
