@@ -175,7 +175,11 @@ impl Cooker {
             ..Default::default()
         };
         let cache = self.system().cache(self.options.cache.as_deref(), options);
-        let shared = Shared::new(&self.options, Arc::clone(&self.sources));
+        let mut shared = Shared::new(&self.options, Arc::clone(&self.sources));
+        if self.options.locked {
+            let lock = Lock::read(self.system(), &self.options);
+            shared.locked_mend = lock.ok().map(|(lock, _)| lock.settings.mends());
+        }
         if deliver::refuse_links(self.system(), &self.options).is_ok() {
             cache.open_ahead();
         }

@@ -27,6 +27,8 @@ pub(crate) struct Shared {
     pub options: Options,
     /// Whether every map counts as cooked, whatever the options and the project choose.
     pub selects_all: bool,
+    /// Under `--locked`, the lock's `mend`. It stands in for the default, which older locks precede.
+    pub locked_mend: Option<bool>,
     pub models: Models,
     pub journal: Arc<Journal>,
 }
@@ -37,6 +39,7 @@ impl Shared {
             inputs: Inputs::new(Path::new(""), sources),
             options: options.clone(),
             selects_all: false,
+            locked_mend: None,
             models: Models::default(),
             journal: Arc::default(),
         }

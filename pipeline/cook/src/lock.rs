@@ -29,7 +29,7 @@ pub(crate) struct Lock {
     vxcook: String,
     /// `None` in a merge of two locks, and until the pak is written.
     pak: Option<String>,
-    settings: Settings,
+    pub settings: Settings,
     /// By path from the project's folder.
     inputs: BTreeMap<String, String>,
     /// File names by digest, for inputs given by an absolute path, which differs between machines.

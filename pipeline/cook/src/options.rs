@@ -106,6 +106,8 @@ pub(crate) struct Settings {
     format: Option<String>,
     pub keep_hidden: bool,
     pub tree_boxes: bool,
+    /// Never `Some(false)`, so that a lock file names it only if it is on.
+    mend: Option<bool>,
 }
 
 impl Settings {
@@ -124,7 +126,17 @@ impl Settings {
             format: format.map(|format| format.to_string()),
             keep_hidden,
             tree_boxes,
+            mend: None,
         }
+    }
+
+    pub fn mending(self, is_on: bool) -> Self {
+        let mend = is_on.then_some(true);
+        Self { mend, ..self }
+    }
+
+    pub fn mends(&self) -> bool {
+        self.mend == Some(true)
     }
 
     /// The same, with the project's format unless it has one. VXPK 9 then goes unnamed.
@@ -148,7 +160,7 @@ impl Settings {
             .collect()
     }
 
-    fn described(&self) -> [(&'static str, String); 4] {
+    fn described(&self) -> [(&'static str, String); 5] {
         let switch = |on| if on { "on" } else { "off" }.to_owned();
         let maps = self.maps.as_ref().map(|maps| {
             // Maps are found in any letter case.
@@ -165,6 +177,7 @@ impl Settings {
             ),
             ("--keep-hidden", switch(self.keep_hidden)),
             ("--tree-boxes", switch(self.tree_boxes)),
+            ("`mend`", switch(self.mends())),
         ]
     }
 }

@@ -5,8 +5,8 @@ use vxcook_model::{Map, Ring, Tile, TileAnimation, Tileset};
 use vxcook_spec::pak::MeshKind;
 
 use crate::chunk::{ChunkMesh, Quad, Span};
-use crate::classify::classify;
-use crate::measure::{Explanation, Measured, Surroundings, measure};
+use crate::classify::{RingBlocks, classify_within};
+use crate::measure::{Explanation, Measured, Surroundings, measure_in_color};
 use crate::mesh::{Models, mesh};
 
 /// The letters in order of tile id: speckled floor, plain floor, water, grass, flower, door,
@@ -23,6 +23,7 @@ pub struct Fixture {
     pub tileset: Tileset,
     pub shapes: Shapes,
     pub surroundings: Surroundings,
+    pub mend: bool,
 }
 
 impl Fixture {
@@ -55,6 +56,7 @@ impl Fixture {
             tileset,
             shapes,
             surroundings: Surroundings::default(),
+            mend: false,
         }
     }
 
@@ -71,14 +73,13 @@ impl Fixture {
             tileset,
             shapes,
             surroundings,
+            mend,
         } = self;
-        measure(
-            map,
-            tileset,
-            shapes,
-            &classify(map, tileset, shapes),
-            surroundings,
-        )
+        let ring = RingBlocks::of(map, tileset, *mend);
+        let classified = classify_within(ring, map, tileset, shapes);
+        let rings = vec![ring; surroundings.neighbours.len()];
+        let mend = mend.then_some(&rings[..]);
+        measure_in_color(map, [tileset; 2], shapes, &classified, surroundings, mend)
     }
 
     pub fn explain(&self, x: i32, y: i32) -> Explanation {

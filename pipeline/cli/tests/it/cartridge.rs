@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use vxcook_import::test_cartridge::TestCartridge;
 
-use crate::project::{Project, assert_says, stderr};
+use crate::project::{Project, assert_says, digest_of, stderr};
 use crate::watching::Watcher;
 
 const BARE: &str =
@@ -38,6 +38,35 @@ fn import_and_cook_agree_on_a_projects_cartridge() {
     let maps: Value = serde_json::from_slice(&project.read("dist/voxelmon/gen/maps.json")).unwrap();
     assert_eq!(maps["NET_SHED"]["blocks"], json!([1, 1, 0, 1]));
     assert_eq!(maps, gamedata(&project)["maps"]);
+}
+
+#[test]
+fn a_lock_without_the_mending_still_gives_its_pak() {
+    let project = bare();
+    project.write("vxcook.toml", BARE.replace("profile = false", ""));
+    project.write(
+        "profile.lua",
+        "return { tilesets = { OVERWORLD = { counter = { 2 } } } }",
+    );
+    let (settings, mended) = (project.text("vxcook.toml"), project.cook(&[]).digest());
+    assert_says(&project.text("vxcook.lock"), &["mend = true"]);
+
+    project.append("vxcook.toml", "[cook]\nmend = false\n");
+    let (stated, plain) = (
+        digest_of(&project.path("vxcook.toml")),
+        project.cook(&[]).digest(),
+    );
+    assert_ne!(plain, mended);
+    // An older lock is that one, for a project that does not name the setting.
+    project.write("vxcook.toml", settings);
+    let unstated = digest_of(&project.path("vxcook.toml"));
+    project.write(
+        "vxcook.lock",
+        project.text("vxcook.lock").replace(&stated, &unstated),
+    );
+    assert!(!project.text("vxcook.lock").contains("mend"));
+    assert_eq!(project.cook(&["--locked"]).digest(), plain);
+    assert_eq!(project.cook(&[]).digest(), mended);
 }
 
 #[test]

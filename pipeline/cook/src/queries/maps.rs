@@ -4,11 +4,11 @@
 use std::sync::Arc;
 
 use vxcook_model::Digest;
-use vxcook_voxelize::classify::{Classified, Rect, classify};
+use vxcook_voxelize::classify::{Classified, Rect, RingBlocks, classify_within};
 use vxcook_voxelize::measure::{Measured, Surroundings, measure_in_color};
 use vxcook_world::db::{TrackedMap, TrackedTileset};
 
-use super::selected::{neighbours, tree_boxes};
+use super::selected::{mends, neighbours, tree_boxes};
 use super::{painted, props};
 use crate::database::Db;
 
@@ -16,7 +16,26 @@ use crate::database::Db;
 fn classified<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Classified {
     let _span = tracing::info_span!("classify", map = map.id(db)).entered();
     let tileset = map.tileset(db);
-    classify(map.map(db), tileset.tileset(db), tileset.shapes(db))
+    classify_within(
+        ring(db, map),
+        map.map(db),
+        tileset.tileset(db),
+        tileset.shapes(db),
+    )
+}
+
+#[salsa::tracked(returns(copy))]
+fn ring<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Option<RingBlocks> {
+    RingBlocks::of(map.map(db), map.tileset(db).tileset(db), mends(db))
+}
+
+/// The ring of each neighbour that has the map's tileset, if the project is mended.
+fn neighbours_rings<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Option<Vec<Option<RingBlocks>>> {
+    let rings = neighbours(db, map).iter().map(|other| {
+        let is_alike = other.map.tileset(db) == map.tileset(db);
+        is_alike.then(|| ring(db, other.map)).flatten()
+    });
+    mends(db).then(|| rings.collect())
 }
 
 /// All that a map needs of its neighbours' tiles, so that other edits to them stop here.
@@ -50,6 +69,7 @@ pub(super) fn measure_map<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Measure
         tileset.shapes(db),
         classified,
         &surroundings,
+        neighbours_rings(db, map).as_deref(),
     )
 }
 
@@ -74,6 +94,7 @@ pub(super) fn measure_digest<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> Dige
         sunken,
         tree_boxes,
         extras,
+        neighbours_rings(db, map),
     ))
 }
 

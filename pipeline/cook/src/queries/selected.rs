@@ -14,10 +14,15 @@ use crate::options::Settings;
 
 #[salsa::tracked]
 pub(crate) fn settings(db: &dyn Db) -> Settings {
-    db.shared()
-        .options
-        .settings_for(&project(db))
+    let shared = db.shared();
+    (shared.options.settings_for(&project(db)))
         .or_format(Project::tracked_format(db))
+        .mending(Project::tracked_mend(db, shared.locked_mend))
+}
+
+#[salsa::tracked(returns(copy))]
+pub(super) fn mends(db: &dyn Db) -> bool {
+    settings(db).mends()
 }
 
 #[salsa::tracked(returns(copy))]

@@ -5,10 +5,12 @@
 
 mod bookcase;
 pub(crate) mod building;
+mod counter;
 mod figure;
 mod generated;
 mod model;
 mod pane;
+mod plain_box;
 mod plants;
 mod recipe;
 mod relief;
@@ -16,15 +18,19 @@ pub(crate) mod round;
 pub(crate) mod solid;
 pub(crate) mod stairs;
 mod standee;
+mod vessel;
 mod voxels;
 
 pub(crate) use bookcase::Bookcase;
+pub(crate) use counter::Counter;
 pub(crate) use figure::{Setting, Slab};
 pub use generated::Generated;
 pub use model::Model;
+pub(crate) use plain_box::PlainBox;
 pub use plants::Plant;
 pub(crate) use recipe::Scenery;
 pub use recipe::{ModelRef, Recipe};
 pub(crate) use relief::Relief;
 pub(crate) use standee::Standee;
+pub(crate) use vessel::Vessel;
 pub use voxels::Voxels;

@@ -7,14 +7,17 @@ use vxcook_model::Digest;
 
 use super::bookcase::Bookcase;
 use super::building::Building;
+use super::counter::Counter;
 use super::figure::Slab;
 use super::generated::Generated;
 use super::model::Model;
+use super::plain_box::PlainBox;
 use super::plants::Plant;
 use super::relief::Relief;
 use super::round::Round;
 use super::stairs::Stairs;
 use super::standee::Standee;
+use super::vessel::Vessel;
 use super::voxels::Voxels;
 
 /// Everything that a model depends on, and nothing about where it stands.
@@ -67,6 +70,9 @@ pub(crate) enum Scenery {
     Stairs(Stairs),
     Bookcase(Bookcase),
     Figure(Slab),
+    Counter(Counter),
+    Vessel(Vessel),
+    PlainBox(PlainBox),
 }
 
 impl Scenery {
@@ -82,6 +88,9 @@ impl Scenery {
             Self::Stairs(stairs) => stairs.faces(),
             Self::Bookcase(bookcase) => bookcase.faces(),
             Self::Figure(slab) => slab.faces(),
+            Self::Counter(counter) => counter.faces(),
+            Self::Vessel(vessel) => vessel.faces(),
+            Self::PlainBox(plain) => plain.faces(),
         };
         Model {
             terrain,

@@ -32,6 +32,13 @@ impl Project {
     pub fn tracked_format(db: &dyn Db) -> Option<vxcook_spec::pak::Format> {
         project_file(db).value.as_ref()?.format
     }
+
+    /// `mend` under `[cook]`, or else `unstated`, or else whether there is a cartridge.
+    #[doc(hidden)]
+    pub fn tracked_mend(db: &dyn Db, unstated: Option<bool>) -> bool {
+        let file = project_file(db).value.as_ref();
+        file.is_some_and(|file| file.mend.or(unstated).unwrap_or(file.cartridge.is_some()))
+    }
 }
 
 /// The files to read.

@@ -24,6 +24,8 @@ pub(crate) struct ProjectFile {
     pub project: Project,
     /// The pak's format, if the file names one.
     pub format: Option<Format>,
+    /// `mend` under `[cook]`.
+    pub mend: Option<bool>,
     pub cartridge: Option<CartridgeTable>,
     pub tiled: Option<TiledTable>,
     /// `script` and `save` under `[guest]`.
@@ -274,6 +276,7 @@ impl Reader<'_> {
             "keep_hidden" => &mut project.keep_hidden,
             "tree_boxes" => &mut project.tree_boxes,
             "deny_warnings" => &mut project.deny_warnings,
+            "mend" => self.file.mend.insert(false),
             "format" => {
                 self.file.format = setting.text(self.report).and_then(|name| {
                     let wrong = || setting.expected("`compact` or `vxpk9`");
@@ -458,6 +461,7 @@ const COOK_KEYS: &[&str] = &[
     "format",
     "keep_hidden",
     "tree_boxes",
+    "mend",
     "deny_warnings",
 ];
 const CACHE_KEYS: &[&str] = &["max_size"];

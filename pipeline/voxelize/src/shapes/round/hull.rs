@@ -23,6 +23,8 @@ pub(crate) enum Style {
     Can(Can),
     /// Foliage, which has no profile to turn, above a pot.
     Planter,
+    /// A crown on a trunk whose outline is open at the ground.
+    Tree,
 }
 
 /// A stack of discs.
@@ -52,7 +54,10 @@ pub(super) struct Disc {
 
 impl<'a> Hull<'a> {
     pub fn carve(drawing: &'a Drawing, style: Style) -> Self {
-        let outline = outline::of(drawing);
+        let mut outline = outline::of(drawing);
+        if style == Style::Tree {
+            outline = outline::filled(&outline);
+        }
         let mut hull = Self {
             drawing,
             layers: (0..outline.height)
@@ -62,7 +67,7 @@ impl<'a> Hull<'a> {
             cap: None,
         };
         match style {
-            Style::Ball => {}
+            Style::Ball | Style::Tree => {}
             Style::Stump { cap } => hull.cut_top(cap.into(), 0),
             Style::Can(can) => {
                 hull.cut_top(can.cap.into(), can.well.into());

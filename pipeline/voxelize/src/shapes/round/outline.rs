@@ -16,6 +16,15 @@ pub(crate) fn of(drawing: &Drawing) -> Mask {
     })
 }
 
+/// In each row, all from its first pixel to its last.
+pub(super) fn filled(outline: &Mask) -> Mask {
+    let span = |y| Some(outline.row(y).next()?..=outline.row(y).next_back()?);
+    let spans = Vec::from_iter((0..outline.height).map(span));
+    Mask::from_fn(outline.width, outline.height, |x, y| {
+        spans[y as usize].as_ref().is_some_and(|it| it.contains(&x))
+    })
+}
+
 /// The black outline with all that it holds in. Dithered foliage has no closed outline, so there
 /// both dark shades make the boundary.
 fn square(drawing: &Drawing, top: i32) -> Mask {

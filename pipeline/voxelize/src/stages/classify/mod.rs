@@ -6,11 +6,12 @@
 
 mod class;
 mod painted;
+mod ring;
 #[cfg(test)]
 mod tests;
 
 use vxcook_model::shapes::{Class, ConditionalPin, Shapes, Side};
-use vxcook_model::{Block, Map, Ring, TILE_SIDE, Tileset};
+use vxcook_model::{Block, Map, TILE_SIDE, Tileset};
 use vxcook_spec::BLOCK_TILES;
 
 use crate::geometry::BLACK;
@@ -18,17 +19,26 @@ pub use crate::geometry::Rect;
 
 pub(crate) use class::{Form, class_height};
 pub use painted::{Parted, classify_painting};
+#[doc(hidden)]
+pub use ring::RingBlocks;
 
 /// Classifies a map's body and its ring.
 pub fn classify(map: &Map, tileset: &Tileset, shapes: &Shapes) -> Classified {
+    classify_within(RingBlocks::of(map, tileset, false), map, tileset, shapes)
+}
+
+/// The same, within this ring.
+#[doc(hidden)]
+pub fn classify_within(
+    ring: Option<RingBlocks>,
+    map: &Map,
+    tileset: &Tileset,
+    shapes: &Shapes,
+) -> Classified {
     let [width, height] = map.size_in_tiles();
     let body = Rect::new(0, 0, width, height);
-    let (ring_block, ring_depth) = match tileset.ring {
-        Ring::BorderBlock => (map.border_block, 3),
-        Ring::TreeWall(block) => (block, 1),
-    };
-    let has_ring = usize::from(ring_block) < tileset.blocks.len();
-    let area = body.grown(BLOCK_TILES * if has_ring { ring_depth } else { 0 });
+    let (ring_block, ring_depth) = ring.map_or((0, 0), |it| (it.block, it.depth));
+    let area = body.grown(BLOCK_TILES * ring_depth);
     let rules = Rules::new(map, tileset, shapes);
     let mut spots = Vec::with_capacity(area.width as usize * area.height as usize);
     for y in area.y..area.bottom() {
@@ -46,6 +56,11 @@ pub fn classify(map: &Map, tileset: &Tileset, shapes: &Shapes) -> Classified {
         }
     }
     Classified { body, area, spots }
+}
+
+/// The height of a tile's class, by its id alone.
+pub(crate) fn tile_height(tile: u8, tileset: &Tileset, shapes: &Shapes) -> i16 {
+    class_height(tile_rule(tile, tileset, shapes).0, shapes)
 }
 
 /// By tile id, how high a character stands on a cell whose bottom-left tile it is.

@@ -1,3 +1,5 @@
+use vxcook_model::Ring;
+
 use vxcook_model::shapes::{Class, ConditionalPin, Side};
 
 use super::*;

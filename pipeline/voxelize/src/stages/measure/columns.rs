@@ -53,8 +53,8 @@ pub(super) fn plans(
 
 fn scope_of(placement: &Placement, body: Rect, neighbours: &[Rect]) -> Option<Scope> {
     let covers = |map: &Rect| map.overlaps(placement.footprint);
-    match placement.stamp {
-        Some(cell) => Some(Scope::Stamp(cell)),
+    match placement.scope {
+        Some(scope) => Some(scope),
         None if covers(&body) => Some(Scope::Body),
         None if neighbours.iter().any(covers) => None,
         None => Some(Scope::Ring),

@@ -29,7 +29,7 @@ pub(crate) use plan::{Column, Heights, Scope, Surface, TileTraits};
 use site::Site;
 pub use site::Surroundings;
 
-use super::classify::{Classified, Parted};
+use super::classify::{Classified, Parted, RingBlocks};
 use crate::geometry::Rect;
 use crate::shapes::{ModelRef, Recipe};
 
@@ -41,10 +41,12 @@ pub fn measure(
     classified: &Classified,
     surroundings: &Surroundings,
 ) -> Measured {
-    measure_in_color(map, [tileset; 2], shapes, classified, surroundings)
+    measure_in_color(map, [tileset; 2], shapes, classified, surroundings, None)
 }
 
 /// The same, for a tileset in shades and that tileset as its page shows it.
+///
+/// With `mend` it runs the mending placers too. That has the ring of each neighbour of the same tileset.
 #[doc(hidden)]
 pub fn measure_in_color(
     map: &Map,
@@ -52,12 +54,19 @@ pub fn measure_in_color(
     shapes: &Shapes,
     classified: &Classified,
     surroundings: &Surroundings,
+    mend: Option<&[Option<RingBlocks>]>,
 ) -> Measured {
     let mut site = Site::new(map, tileset, shapes, classified);
     site.shown = shown;
     site.tree_boxes = surroundings.tree_boxes;
+    site.mends = mend.is_some();
     check_pins(&mut site);
     let volumes = place::all(&mut site);
+    place::backdrop(
+        &mut site,
+        &surroundings.neighbours,
+        mend.unwrap_or_default(),
+    );
     place_extras(&mut site, &volumes, &surroundings.extras);
     Measured {
         plans: columns::plans(&site, &volumes, surroundings),

@@ -2,7 +2,9 @@
 
 use vxcook_model::shapes::{Class, Shapes};
 use vxcook_model::{Diagnostic, Map, Place, Tileset};
+use vxcook_spec::TILE_PX;
 
+use super::plan::Scope;
 use crate::geometry::{Drawing, Rect};
 use crate::shapes::ModelRef;
 use crate::stages::classify::{Classified, Form, Rule, Spot};
@@ -32,6 +34,8 @@ pub(crate) struct Site<'a> {
     pub shapes: &'a Shapes,
     /// Whether round scenery stays as boxes, and so is not to be claimed.
     pub tree_boxes: bool,
+    /// Whether the mending placers run.
+    pub mends: bool,
     /// The map proper.
     pub body: Rect,
     /// The body and the ring.
@@ -76,7 +80,8 @@ pub(super) struct Placement {
     pub model: ModelRef,
     pub at: [i16; 3],
     pub footprint: Rect,
-    pub stamp: Option<[i16; 2]>,
+    /// Unless its footprint decides that.
+    pub scope: Option<Scope>,
 }
 
 impl<'a> Site<'a> {
@@ -93,6 +98,7 @@ impl<'a> Site<'a> {
             shown: tileset,
             shapes,
             tree_boxes: false,
+            mends: false,
             body: classified.body,
             area: classified.area,
             marks: vec![Mark::default(); spots.len()],
@@ -131,12 +137,23 @@ impl<'a> Site<'a> {
         start.map_or(&[], |at| &self.spots[at..][..self.area.width as usize])
     }
 
+    /// Whether any tile is of a class, or was.
+    pub fn has(&self, class: Class) -> bool {
+        self.classes & bit(class) != 0
+    }
+
     /// The unclaimed tiles of a class, in reading order. It is instant if the map never had any.
     pub fn free_tiles(&self, class: Class) -> Vec<(i32, i32)> {
+        self.free_tiles_in(self.area, class)
+    }
+
+    /// The same, within a part of the area.
+    pub fn free_tiles_in(&self, part: Rect, class: Class) -> Vec<(i32, i32)> {
         let mut found = Vec::new();
-        if self.classes & bit(class) != 0 {
-            for y in self.area.y..self.area.bottom() {
-                let row = (self.area.x..).zip(self.row(y));
+        if self.has(class) {
+            for y in part.y..part.bottom() {
+                let row =
+                    (part.x..part.right()).zip(&self.row(y)[(part.x - self.area.x) as usize..]);
                 found.extend(row.filter_map(|(x, spot)| spot.is_free(class).then_some((x, y))));
             }
         }
@@ -228,7 +245,19 @@ impl<'a> Site<'a> {
             model: model.clone(),
             at: at.map(|at| at as i16),
             footprint,
-            stamp: None,
+            scope: None,
+        });
+    }
+
+    /// Stands a model of the ring outside the area. It joins the nearest chunk.
+    pub fn place_beyond(&mut self, model: &ModelRef, at: [i32; 3]) {
+        let x = (at[0] / TILE_PX).clamp(self.area.x, self.area.right() - 1);
+        let y = (at[2] / TILE_PX).clamp(self.area.y, self.area.bottom() - 1);
+        self.placements.push(Placement {
+            model: model.clone(),
+            at: at.map(|at| at as i16),
+            footprint: Rect::new(x, y, 1, 1),
+            scope: Some(Scope::Ring),
         });
     }
 
@@ -238,7 +267,7 @@ impl<'a> Site<'a> {
             model: model.clone(),
             at: at.map(|at| at as i16),
             footprint: Rect::new(cell[0] * 2, cell[1] * 2, 2, 2),
-            stamp: Some(cell.map(|at| at as i16)),
+            scope: Some(Scope::Stamp(cell.map(|at| at as i16))),
         });
     }
 

@@ -16,12 +16,7 @@ const DARK_RIM_RATIO: usize = 12;
 
 /// A region's art and the pixels of it that are the prop. If none are, it warns and gives `None`.
 pub(super) fn cut(site: &mut Site, region: &Region, pattern: &Pattern) -> Option<(Drawing, Mask)> {
-    let (columns, tiles) = pattern;
-    let ids = tiles.iter().map(|tile| tile.unwrap_or(0));
-    let drawing = Drawing::new(site.tileset, *columns as usize, ids);
-    let drawn = Mask::from_fn(drawing.width(), drawing.height(), |x, y| {
-        tiles[(y / TILE_PX * columns + x / TILE_PX) as usize].is_some()
-    });
+    let ((drawing, drawn), (_, tiles)) = (art(site, pattern), pattern);
     let stated = &site.shapes.scenery.prop_background;
     let stated = tiles.iter().flatten().find_map(|tile| stated.get(tile));
     let mask = match (region.class, stated) {
@@ -40,6 +35,32 @@ pub(super) fn cut(site: &mut Site, region: &Region, pattern: &Pattern) -> Option
         return None;
     }
     Some((drawing, mask))
+}
+
+/// A pattern's art, and in each column all from its first black pixel to its last.
+pub(super) fn outline(site: &Site, pattern: &Pattern) -> (Drawing, Mask) {
+    let (drawing, drawn) = art(site, pattern);
+    let spans = Vec::from_iter((0..drawn.width).map(|x| {
+        let mut black =
+            (0..drawn.height).filter(|&y| drawn.get(x, y) && drawing.shade(x, y) == BLACK);
+        let first = black.next()?;
+        Some(first..=black.next_back().unwrap_or(first))
+    }));
+    let is_within = |x: i32, y| spans[x as usize].as_ref().is_some_and(|it| it.contains(&y));
+    let mask = Mask::from_fn(drawn.width, drawn.height, |x, y| {
+        drawn.get(x, y) && is_within(x, y)
+    });
+    (drawing, mask)
+}
+
+/// A pattern's art, and the pixels that are not in its gaps.
+fn art(site: &Site, (columns, tiles): &Pattern) -> (Drawing, Mask) {
+    let ids = tiles.iter().map(|tile| tile.unwrap_or(0));
+    let drawing = Drawing::new(site.tileset, *columns as usize, ids);
+    let drawn = Mask::from_fn(drawing.width(), drawing.height(), |x, y| {
+        tiles[(y / TILE_PX * columns + x / TILE_PX) as usize].is_some()
+    });
+    (drawing, drawn)
 }
 
 /// The shades other than black on the drawing's edge, or else white.

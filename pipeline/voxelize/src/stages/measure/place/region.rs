@@ -30,6 +30,21 @@ impl Region {
         Self::grouped(site, class, |(x, y)| Rect::new(x & !1, y & !1, 2, 2))
     }
 
+    /// The tiles of `class` that touch `first`, unless there are over `most`.
+    pub fn small(site: &Site, first: (i32, i32), class: Class, most: usize) -> Option<Self> {
+        let mut tiles = Vec::new();
+        flood([first], neighbours, |(x, y)| {
+            let is_new =
+                tiles.len() <= most && site.is_free(x, y, class) && !tiles.contains(&(x, y));
+            is_new.then(|| tiles.push((x, y))).is_some()
+        });
+        (1..=most).contains(&tiles.len()).then(|| Self {
+            class,
+            bounds: Rect::around(&tiles),
+            tiles,
+        })
+    }
+
     /// Floods from each tile that has no region yet, as far as the `limit` for that tile.
     fn grouped(site: &Site, class: Class, limit: impl Fn((i32, i32)) -> Rect) -> Vec<Self> {
         let free = site.free_tiles(class);

@@ -141,6 +141,7 @@ fn design(site: &Site, class: Class, tiles: Rect, floors: &[u8]) -> Option<(Mode
         },
         Class::Can => Style::Can(scenery.can),
         Class::Planter => Style::Planter,
+        Class::Canopy if site.mends => Style::Tree,
         _ => Style::Ball,
     };
     let drawing = site.drawing(tiles);
@@ -185,10 +186,19 @@ fn matching_floors(site: &Site, drawing: &Drawing, outline: &Mask, floors: &[u8]
 fn floor(site: &Site, tiles: Rect, floors: &[u8]) -> Floor {
     let nearby = || tiles.grown(FLOOR_SEARCH).tiles();
     let lies_near = |&&floor: &&u8| nearby().any(|(x, y)| site.tile(x, y) == Some(floor));
-    let best = match site.is_outdoor() {
-        true => floors.first(),
-        false => floors.iter().find(lies_near),
+    // A drawing with a whole tile of floor in it has said what it stands on.
+    let is_shown = |&&floor: &&u8| {
+        site.mends
+            && site.tileset.walkable.contains(&floor)
+            && tiles.tiles().any(|(x, y)| site.tile(x, y) == Some(floor))
     };
+    let best = floors
+        .iter()
+        .find(is_shown)
+        .or_else(|| match site.is_outdoor() {
+            true => floors.first(),
+            false => floors.iter().find(lies_near),
+        });
     best.map_or(Floor::Land([Ground::Commonest; 4]), |&tile| {
         Floor::of(site, tiles, tile)
     })
