@@ -36,5 +36,6 @@ mod starting;
 mod stock_shapes;
 mod teamwork;
 mod tiled;
+mod tutorial;
 mod watching;
 mod web;

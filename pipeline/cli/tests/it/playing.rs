@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::project::{Project, assert_says};
 
-const SHOWN: &str = "the new pak is on the screen";
+pub const SHOWN: &str = "the new pak is on the screen";
 
 #[cfg(target_os = "linux")]
 #[test]
@@ -55,7 +55,7 @@ fn the_demo_can_be_toured_on_foot_to_each_maps_song() {
     assert_eq!((distinct(current_map), distinct(music)), (5, 3));
 }
 
-struct Running(Child);
+pub struct Running(pub Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
