@@ -364,6 +364,35 @@ fn worlds_connect_doors_lead_and_objects_reach_the_game() {
 }
 
 #[test]
+fn objects_may_have_their_kind_for_a_name() {
+    let marker = |name, class, x: usize| json!({ "id": x, "name": name, "type": class, "gid": SQUARE, "x": x * 16, "y": 32, "width": 16, "height": 16 });
+    let with = |markers| {
+        map(
+            [6, 4],
+            &[layer("a", [6, 4], |_, _| GRASS), objects(markers)],
+        )
+    };
+    let (project, said) = started(&[
+        (
+            MAP,
+            with(json!([
+                marker("blocker", "", 1),
+                marker("portal", "old inn", 3)
+            ])),
+        ),
+        (
+            "game/old inn.tmj",
+            with(json!([marker("portal", "cove", 2)])),
+        ),
+    ]);
+    assert_says(&said, &["blocker", "portal"]);
+    project.cook(&[]);
+    let game = gamedata(&project);
+    assert!(!is_walkable(&game, "COVE", [1, 1]) && is_walkable(&game, "COVE", [2, 1]));
+    assert_eq!(game["maps"]["COVE"]["warps"][0]["destMap"], "OLD_INN");
+}
+
+#[test]
 fn the_example_cooks_and_its_vox_prop_is_followed() {
     let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/examples/fernhollow");
     let project = Project::copy_of(&example);

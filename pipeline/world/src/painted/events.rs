@@ -224,7 +224,7 @@ fn door(item: &Item, cells: Vec<[i32; 2]>) -> Door {
             arrival = arrival.or(number(1).zip(number(2)).map(Into::into));
         }
     }
-    maps.push(id(&item.name));
+    maps.extend([&item.name, &item.class].map(|it| id(it)));
     Door {
         cells,
         maps,

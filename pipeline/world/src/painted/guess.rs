@@ -165,6 +165,16 @@ impl Guessed {
                 false => {}
             }
         }
+        // Some games put the kind in the name, and a marker's picture or a door's map in the rest.
+        for (meaning, words) in [
+            (Meaning::Collision, COLLISION),
+            (Meaning::Doors, DOORS),
+            (Meaning::Characters, "npc sprite"),
+        ] {
+            if words.split(' ').any(|word| names::alike(word, &item.name)) {
+                self.add(meaning, &item.name);
+            }
+        }
         let spawn = [&item.class, &item.name].into_iter().find(|name| {
             ["spawn", "spawnpoint"]
                 .iter()

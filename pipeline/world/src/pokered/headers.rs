@@ -121,6 +121,13 @@ pub(super) fn find<'a>(
             (Err(_), _) => {}
         }
     }
+    if headers.is_empty() && program.table(&["MapGroupPointers"]).is_some() {
+        return Err(
+            Diagnostic::error("the tree is of a later game, such as Gold or Crystal")
+                .in_file(tree.root)
+                .hint("vxcook reads trees of Red, Blue and Yellow"),
+        );
+    }
     if headers.is_empty() {
         return Err(program.faults().next().cloned().unwrap_or_else(|| {
             Diagnostic::error("the tree has no map headers")

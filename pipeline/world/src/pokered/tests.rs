@@ -565,3 +565,15 @@ fn an_untouched_tree_changes_nothing() {
         assert!(overlay.world == *stock, "{}", path.display());
     }
 }
+
+#[test]
+fn a_tree_of_a_later_game_is_named_as_one() {
+    let tree = Tree::new();
+    tree.write(
+        "main.asm",
+        "SECTION \"Maps\", ROMX\nMapGroupPointers::\n\tdw 0\n",
+    );
+    tree.write("maps.asm", "").write("texts.asm", "");
+    let findings = tree.findings();
+    assert!(findings[0].message.contains("a later game"), "{findings:?}");
+}
