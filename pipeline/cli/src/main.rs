@@ -29,7 +29,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 use crate::context::Context;
 
-/// Cooks a Game Boy tile world into one pak of voxel meshes, textures and sound
+/// Cooks a tile world into one pak of voxel meshes, textures and sound
 #[derive(Debug, Parser)]
 #[command(name = "vxcook", version)]
 struct Cli {

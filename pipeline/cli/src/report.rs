@@ -72,12 +72,12 @@ pub fn error(error: &anyhow::Error) {
     ));
 }
 
-/// A path as short as it can be from the current folder.
+/// A path as short as it can be from the current folder, with one kind of separator.
 pub fn shown(path: &Path) -> PathBuf {
     let here = std::env::current_dir().unwrap_or_default();
     match path.strip_prefix(here) {
         Ok(inner) if inner.as_os_str().is_empty() => ".".into(),
-        inner => inner.unwrap_or(path).to_owned(),
+        inner => inner.unwrap_or(path).components().collect(),
     }
 }
 

@@ -40,6 +40,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     // This also builds vxcook.exe.
     let mut tests = cargo("test")?;
     tests.args(["--workspace", "--tests", "--no-fail-fast"]);
+    // The snapshot tests would otherwise ask Cargo, which does not run under Wine.
+    tests.env("INSTA_WORKSPACE_ROOT", checkout::root());
     match args.no_tests {
         true => tests.arg("--no-run"),
         false => tests.arg("--").args(&args.tests),

@@ -302,7 +302,7 @@ fn from_project(path: &Path, dir: &Path) -> anyhow::Result<String> {
         .components()
         .any(|part| part == std::path::Component::ParentDir)
     {
-        full = full.canonicalize().unwrap_or(full);
+        full = dunce::canonicalize(&full).unwrap_or(full);
     }
     let text = (full.strip_prefix(dir).unwrap_or(&full).to_str())
         .with_context(|| format!("{} is not Unicode; rename it", path.display()))?;

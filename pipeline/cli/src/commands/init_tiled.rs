@@ -16,7 +16,7 @@ pub(super) fn project_file(
     path: &Path,
     quoted_path: &str,
 ) -> Result<(String, String), Vec<Diagnostic>> {
-    let path = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let path = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let survey = survey_tiled(&Disk, &path)?;
     for (name, error) in &survey.left_out {
         let other = error.file.as_ref().filter(|file| !file.ends_with(name));
@@ -53,7 +53,7 @@ pub(super) fn nearby(path: String, dir: &Path) -> String {
     const MAX_UP: usize = 2;
     // Beyond a link, `..` means one folder by name and another on disk.
     let is_plain = |folder: &&Path| {
-        std::fs::canonicalize(folder)
+        dunce::canonicalize(folder)
             .ok()
             .is_none_or(|real| real == *folder)
     };

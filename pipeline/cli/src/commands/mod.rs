@@ -26,7 +26,7 @@ use crate::Context;
 /// What to do.
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
-    /// Start a project: the demo world, an empty world, or one over a cartridge
+    /// Start a project: the demo, an empty world, or one over Tiled maps or a cartridge
     Init(init::Args),
     /// Cook the project into a pak, redoing only what has changed
     Cook(cook::Args),

@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use crate::project::{CACHE, PAK, Project, assert_says, files_under, stderr};
+use crate::project::{CACHE, PAK, Project, files_under, stderr};
 use crate::watching::Watcher;
 
 const MAP: &str = "maps/ISLE.6x6.COAST.blk";
@@ -128,13 +128,20 @@ fn a_kill_at_any_moment() {
     Trial::new(1).repeat(50, |trial| trial.signal_a_cook(|cook| cook.kill().unwrap()));
 }
 
+#[cfg(unix)]
 #[test]
 fn an_interrupt_at_any_moment() {
     Trial::new(2).repeat(25, |trial| {
         trial.signal_a_cook(|cook| {
             let id = cook.id().to_string();
             let kill = ["-c", "kill -INT $0", &id];
-            assert!(Command::new("sh").args(kill).status().unwrap().success());
+            assert!(
+                std::process::Command::new("sh")
+                    .args(kill)
+                    .status()
+                    .unwrap()
+                    .success()
+            );
         });
         let files = files_under(&trial.project.path("dist"));
         assert_eq!(files.len(), 2, "a draft is left: {files:?}");
@@ -160,6 +167,7 @@ fn truncation_of_any_cache_file() {
 }
 
 /// A limit on file size fails writes as a full disk does, and needs no privilege.
+#[cfg(unix)]
 #[test]
 fn a_disk_that_fills_up() {
     Trial::new(5).repeat(25, |trial| {
@@ -167,7 +175,7 @@ fn a_disk_that_fills_up() {
         let pak_blocks = trial.project.read(PAK).len() as f64 / 512.0;
         let blocks = (trial.rng.f64().powi(2) * 1.5 * pak_blocks) as u64;
         let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\"");
-        let mut cook = Command::new("sh");
+        let mut cook = std::process::Command::new("sh");
         cook.args(["-c", &script, "sh", env!("CARGO_BIN_EXE_vxcook")]);
         let output = cook.args(COOK).current_dir(&trial.project.dir).output();
         let output = output.unwrap();
@@ -175,7 +183,7 @@ fn a_disk_that_fills_up() {
             assert_eq!(trial.project.pak_digest(), trial.right_digest());
         } else {
             assert_eq!(output.status.code(), Some(1), "{}", stderr(&output));
-            assert_says(&stderr(&output), &["cannot write the output"]);
+            crate::project::assert_says(&stderr(&output), &["cannot write the output"]);
         }
     });
 }

@@ -6,7 +6,6 @@ mod compact;
 mod damaged_pak;
 mod edits;
 mod export;
-#[cfg(unix)]
 mod faults;
 mod fuzzed;
 mod games;

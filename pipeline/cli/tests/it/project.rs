@@ -182,7 +182,12 @@ pub fn files_under(dir: &Path) -> Vec<PathBuf> {
 
 #[track_caller]
 pub fn assert_says(text: &str, words: &[&str]) {
+    // Paths are written with slashes here, and shown as the system writes them.
+    let portable = text.replace(std::path::MAIN_SEPARATOR, "/");
     for word in words {
-        assert!(text.contains(word), "no `{word}` in:\n{text}");
+        assert!(
+            text.contains(word) || portable.contains(word),
+            "no `{word}` in:\n{text}"
+        );
     }
 }

@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use vxcook_cook::{Cooker, Options};
-
 use crate::edits::{ROAD, with_block};
 use crate::project::{CACHE, PAK, Project, assert_says};
 
@@ -161,6 +159,8 @@ fn an_output_that_cannot_be_the_pak_is_refused_before_anything_is_written() {
 #[cfg(unix)]
 #[test]
 fn a_link_in_a_project_cannot_redirect_its_output() {
+    use vxcook_cook::{Cooker, Options};
+
     for link in ["dist", "dist/voxelmon", ".vxcook/cache/v1/packs"] {
         let project = Project::demo();
         let elsewhere = tempfile::tempdir().unwrap();

@@ -193,6 +193,17 @@ fn ejecting_changes_no_pak_byte() {
     assert_ne!(project.cook(&[]).digest(), digest);
 }
 
+#[test]
+fn maps_beside_the_project_are_named_by_a_relative_path() {
+    let example = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/examples");
+    let game = Project::copy_of(&example);
+    for (folder, maps) in [("a", "fernhollow"), ("b", "a/../fernhollow")] {
+        game.stdout(&["init", folder, "--tiled", maps]);
+        let settings = game.text(&format!("{folder}/vxcook.toml"));
+        assert_says(&settings, &["maps = \"../fernhollow\""]);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_in_place_of_an_output_is_not_written_through() {

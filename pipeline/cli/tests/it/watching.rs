@@ -131,8 +131,13 @@ fn every_kind_of_save(flags: &[&str]) {
 
     // A branch switch replaces whole folders, and watches must follow.
     let branch = Project::demo();
-    fs::remove_dir_all(project.path("maps")).unwrap();
-    fs::rename(branch.path("maps"), project.path("maps")).unwrap();
+    // Windows refuses while anyone is listing the folder, so Git tries again too.
+    let replace = || {
+        let _ = fs::remove_dir_all(project.path("maps"));
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        fs::rename(branch.path("maps"), project.path("maps"))
+    };
+    assert!((0..200).any(|_| replace().is_ok()));
     watcher.until_clean();
     project.write(ROAD, edited(1));
     watcher.until_clean();
