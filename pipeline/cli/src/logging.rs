@@ -29,6 +29,7 @@ pub fn start(verbose: u8, timings: Option<&Path>) -> anyhow::Result<Logging> {
     };
     let log = tracing_subscriber::fmt::layer()
         .with_writer(std::io::stderr)
+        .with_ansi(false)
         .with_timer(tracing_subscriber::fmt::time::uptime())
         .with_filter(ours(level));
     let file = timings.map(|path| create_trace(path).with_context(|| cannot("write", path)));

@@ -1,6 +1,8 @@
 //! What follows a cook for a designer's sake: the playability check, and Tiled's files.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
 
 use vxcook_check::{Checked, Checker, Finding};
 use vxcook_cook::{Failure, Report, Snapshot};
@@ -20,6 +22,38 @@ pub fn check<'a>(checker: &'a mut Checker, snapshot: &'a Snapshot) -> Checked<'a
     let checked = checker.check(world, origins, notes, solid);
     tracing::debug!("the check divided {} maps anew", checked.divided);
     checked
+}
+
+/// Checks a watcher's cooks, if it can while they are being cooked.
+#[derive(Debug, Default)]
+pub struct Reviewer {
+    checker: Arc<Mutex<Checker>>,
+    begun: Mutex<Option<Begun>>,
+}
+
+/// A world, and the thread that is checking it.
+type Begun = (Arc<Snapshot>, JoinHandle<Vec<Finding>>);
+
+impl Reviewer {
+    /// Starts on a world whose findings will be asked for.
+    pub fn begin(&self, snapshot: &Arc<Snapshot>) {
+        let (checker, world) = (Arc::clone(&self.checker), Arc::clone(snapshot));
+        let work = move || check(&mut locked(&checker), &world).findings;
+        let thread = std::thread::Builder::new().spawn(work).ok();
+        *locked(&self.begun) = thread.map(|thread| (Arc::clone(snapshot), thread));
+    }
+
+    /// What is found in a world.
+    pub fn findings(&self, snapshot: &Arc<Snapshot>) -> Vec<Finding> {
+        let begun = locked(&self.begun).take();
+        let found = begun.filter(|(world, _)| Arc::ptr_eq(world, snapshot));
+        (found.and_then(|(_, thread)| thread.join().ok()))
+            .unwrap_or_else(|| check(&mut locked(&self.checker), snapshot).findings)
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Findings as people read them, each with its code.

@@ -207,7 +207,7 @@ impl Cooker {
         deliver::refuse_links(self.system(), &self.options)?;
         deliver::refuse_to_overwrite_a_source(self.system(), &self.options, &self.seen)?;
         let basis = Basis::new(&job.settings, self.seen.digests());
-        let mut snapshot = Snapshot::new(db, &job.world, &job.origins);
+        let mut snapshot = Arc::new(Snapshot::new(db, &job.world, &job.origins));
         let lock = Lock::new(&job.settings, &basis.files, &snapshot.notes);
         if self.options.locked {
             let (locked, _) = job.locked.insert(Lock::read(self.system(), &self.options)?);
@@ -220,6 +220,12 @@ impl Cooker {
         let cap = job.project.cache_max_bytes;
         cache.set_max_bytes(cap.unwrap_or(vxcook_cache::DEFAULT_MAX_BYTES));
         let session = cache.begin();
+        // A first cook has all props to generate, and does that on every core as it measures.
+        let is_first = self.last.is_none();
+        if self.is_watched && !is_first {
+            Arc::make_mut(&mut snapshot).find_solid_cells(db);
+            observer.loaded(&snapshot);
+        }
         let (units, mut outputs) = match self.make_despite_damage(db, job, observer) {
             Ok(made) => made,
             Err(failure) if failure.cancelled => return Err(failure),
@@ -229,14 +235,14 @@ impl Cooker {
             }
         };
 
-        if self.is_watched {
-            snapshot.find_solid_cells(db);
+        if self.is_watched && is_first {
+            Arc::make_mut(&mut snapshot).find_solid_cells(db);
         }
         let _span = tracing::info_span!("record").entered();
         let entries = db.shared().journal.with(std::mem::take);
         let mut report = self.report(&entries, &units, outputs);
         report.diagnostics = job.conclude(Vec::new());
-        report.snapshot = Some(Arc::new(snapshot));
+        report.snapshot = Some(snapshot);
         match (&mut outputs, &job.locked) {
             (Some(outputs), Some((_, file))) => outputs.lock = Some(*file),
             (Some(outputs), None) => self.record(lock, outputs, units, &mut report),

@@ -1,6 +1,8 @@
 //! How a caller follows a cook, and stops it.
 
-use crate::PakView;
+use std::sync::Arc;
+
+use crate::{PakView, Snapshot};
 
 /// Follows a cook. Its methods are called from worker threads.
 pub trait Observer: Sync {
@@ -14,6 +16,10 @@ pub trait Observer: Sync {
 
     /// Some units of the phase are done.
     fn advance(&self, _units: u64) {}
+
+    /// A watcher has loaded a save, and is about to cook it. If that succeeds, the report has this snapshot.
+    #[doc(hidden)]
+    fn loaded(&self, _snapshot: &Arc<Snapshot>) {}
 
     /// The new pak can be read from the cache, although its file is not written yet.
     fn laid_out(&self, _pak: &PakView) {}

@@ -199,6 +199,10 @@ impl Observer for Stale<'_> {
         self.inner.advance(units);
     }
 
+    fn loaded(&self, snapshot: &std::sync::Arc<crate::Snapshot>) {
+        self.inner.loaded(snapshot);
+    }
+
     fn laid_out(&self, pak: &PakView) {
         self.inner.laid_out(pak);
     }

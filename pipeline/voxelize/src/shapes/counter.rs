@@ -42,12 +42,15 @@ impl Counter {
 
     /// A pixel of the commonest shade in the first rows, outlines aside.
     fn plain(&self, rows: i32) -> Paint {
-        let of_shade = |shade: u8| {
-            let pixels = self.own.pixels().filter(move |&(_, y)| y < rows);
-            pixels.filter(move |&(x, y)| self.drawing.shade(x, y) == shade)
-        };
-        let shade = (0..BLACK).max_by_key(|&shade| of_shade(shade).count());
-        let (x, y) = shade.and_then(|it| of_shade(it).next()).unwrap_or_default();
-        self.drawing.paint(x, y)
+        let mut by_shade = [(0, self.drawing.paint(0, 0)); BLACK as usize];
+        for (x, y) in self.own.pixels().take_while(|&(_, y)| y < rows) {
+            let paint = self.drawing.paint(x, y);
+            if let Some((count, first)) = by_shade.get_mut(usize::from(paint.shade())) {
+                *first = if *count == 0 { paint } else { *first };
+                *count += 1;
+            }
+        }
+        let commonest = by_shade.into_iter().max_by_key(|&(count, _)| count);
+        commonest.map_or(Paint::AIR, |(_, paint)| paint)
     }
 }

@@ -5,11 +5,12 @@ pub(super) mod preview;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context as _;
 use clap::builder::FalseyValueParser;
-use vxcook_cook::{Changes, Cooker, Options, Shard};
+use vxcook_cook::{Changes, Cooker, Observer, Options, Phase, Shard, Snapshot};
 use vxcook_model::Diagnostic;
 use vxcook_spec::pak::Format;
 
@@ -110,7 +111,8 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
         );
     }
     if args.watch || args.poll.is_some() {
-        vxcook_cook::watch(&mut cooker, changes, &progress, |outcome| {
+        let onlooker = Onlooker(&progress, &printer.reviewer);
+        vxcook_cook::watch(&mut cooker, changes, &onlooker, |outcome| {
             progress.clear();
             printer.while_watching(outcome);
         });
@@ -131,6 +133,27 @@ pub fn run(context: &Context, args: Args) -> anyhow::Result<()> {
     }
     cooker.abandon();
     Ok(printed?)
+}
+
+/// Shows progress, and has each save checked beside its cook. A window needs that core for its frame.
+struct Onlooker<'a>(&'a Progress, &'a review::Reviewer);
+
+impl Observer for Onlooker<'_> {
+    fn cancelled(&self) -> bool {
+        self.0.cancelled()
+    }
+
+    fn begin(&self, phase: Phase, units: u64) {
+        self.0.begin(phase, units);
+    }
+
+    fn advance(&self, units: u64) {
+        self.0.advance(units);
+    }
+
+    fn loaded(&self, snapshot: &Arc<Snapshot>) {
+        self.1.begin(snapshot);
+    }
 }
 
 /// Shows an error that came before or beside a cook as that cook's line of JSON too.

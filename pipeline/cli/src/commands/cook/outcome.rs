@@ -1,12 +1,12 @@
 //! What a cook prints: one short line for people, and with `--json` one for programs.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
 use serde::Serialize;
-use vxcook_check::{Checker, Finding};
+use vxcook_check::Finding;
 use vxcook_cook::{Failure, Options, Report, Shard, Stage, Work};
 use vxcook_model::{Diagnostic, Place, Severity};
 use vxcook_spec::pak::Format;
@@ -29,7 +29,7 @@ pub struct Printer {
     json: bool,
     has_printed: Cell<bool>,
     has_suggested_compact: Cell<bool>,
-    checker: RefCell<Checker>,
+    pub reviewer: review::Reviewer,
 }
 
 impl Printer {
@@ -41,7 +41,7 @@ impl Printer {
             json,
             has_printed: Cell::new(false),
             has_suggested_compact: Cell::new(false),
-            checker: RefCell::default(),
+            reviewer: review::Reviewer::default(),
         }
     }
 
@@ -53,9 +53,8 @@ impl Printer {
     /// Checks one of a watcher's cooks, whose frame is on the screen by now, and prints the outcome.
     /// Gives what the check found.
     pub fn while_watching(&self, outcome: &Result<Report, Failure>) -> Vec<Diagnostic> {
-        let snapshot = outcome.as_ref().ok().and_then(|it| it.snapshot.as_deref());
-        let findings =
-            snapshot.map(|it| review::check(&mut self.checker.borrow_mut(), it).findings);
+        let snapshot = outcome.as_ref().ok().and_then(|it| it.snapshot.as_ref());
+        let findings = snapshot.map(|it| self.reviewer.findings(it));
         let first = !self.has_printed.replace(true);
         let _ = self.print(outcome, findings.as_deref(), |report| {
             if first {

@@ -19,8 +19,9 @@ pub(crate) fn place(site: &mut Site) {
         tiles.all(|(x, y)| site.get(x, y).is_some_and(|it| it.rule == Rule::Template))
     };
     for warp in &site.map.warps {
-        let (x, y) = (i32::from(warp.x), i32::from(warp.y));
-        if is_built(site, x, y) {
+        let (x, y) = (warp.x, warp.y);
+        let is_on_map = site.body.contains(x.saturating_mul(2), y.saturating_mul(2));
+        if !is_on_map || is_built(site, x, y) {
             continue;
         }
         let (before, after) = (PROUD_PX - PlainBox::DOOR_PX, CELL_PX - PROUD_PX);
