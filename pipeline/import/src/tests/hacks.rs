@@ -282,6 +282,29 @@ fn a_patch_alone_is_followed_to_the_tables_that_it_has_moved() {
 }
 
 #[test]
+fn a_patch_that_draws_every_sprite_anew_still_has_its_sprites() {
+    let mut hack = Workshop::new();
+    let [sailor, barrel] =
+        [("Deckhand", 384), ("Barrel", 64)].map(|(label, len)| hack.put(label, &vec![0x3c; len]));
+    let at = hack.address("SpriteSheetPointerTable");
+    hack.rom[at..at + 8].fill(0xff);
+    hack.put(
+        "SpriteSheetPointerTable",
+        &[sailor, [192, 1], barrel, [64, 1]].concat(),
+    );
+    // Its code is another too, so only the address in it is left.
+    let code = [[0x21].as_slice(), &hack.pointer("SpriteSheetPointerTable")].concat();
+    hack.rom[0x200 + 33..][..11].fill(0);
+    hack.rom[hack.end..][..3].copy_from_slice(&code);
+    let patched = hack.patched().unwrap();
+    let warnings = patched.warnings();
+    assert!(
+        !warnings.iter().any(|it| it.contains("no character")),
+        "{warnings:?}"
+    );
+}
+
+#[test]
 fn a_patch_that_changes_one_block_changes_nothing_else() {
     let mut hack = Workshop::new();
     hack.rom = hack.stock.rom.clone();

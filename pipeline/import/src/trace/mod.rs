@@ -3,10 +3,10 @@
 //! The stock manifest's tables are found first. Their own pointers then lead to the maps, tilesets,
 //! sprites, texts and sounds, and each of those that is the stock game's gets its stock label.
 
+mod pairing;
 mod roots;
 mod tables;
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use self::tables::{Roms, Shape, best, likeness, start};
@@ -16,6 +16,7 @@ use crate::error::Error;
 use crate::fit::{is_sound_header, map_header, sound_labels};
 use crate::symbols::Symbols;
 use crate::{Manifest, Name, Subject};
+use pairing::Pair;
 
 const POINTERS: &str = "MapHeaderPointers";
 const BANKS: &str = "MapHeaderBanks";
@@ -40,6 +41,7 @@ pub(crate) fn trace(stock: &[u8], patched: &[u8], manifest: &Manifest) -> (Symbo
     };
     tracer.tables();
     tracer.map_tables();
+    tracer.redrawn_sprites();
     let warning = tracer.moved();
     tracer.toggles();
     tracer.empty_encounters();
@@ -50,6 +52,11 @@ pub(crate) fn trace(stock: &[u8], patched: &[u8], manifest: &Manifest) -> (Symbo
     tracer.texts();
     tracer.sounds();
     (Symbols::partial(tracer.labels), warning)
+}
+
+/// An address in a switched bank, the bytes of one frame or of three, and a bank.
+fn is_sprite_row(&[_, high, bytes, bank]: &[u8; 4]) -> bool {
+    (0x40..0x80).contains(&high) && [0x40, 0xc0].contains(&bytes) && bank > 0
 }
 
 fn shape(label: &str, length: usize) -> Shape {
@@ -156,6 +163,21 @@ impl<'a> Tracer<'a> {
         Some(())
     }
 
+    /// If every sprite is drawn anew, only the form of its rows tells their table.
+    fn redrawn_sprites(&mut self) -> Option<()> {
+        let rows = |table: Cursor<'_>| {
+            let rows = table.rest().as_chunks::<4>().0.iter();
+            rows.take_while(|row| is_sprite_row(row)).count()
+        };
+        let stock_rows = rows(self.old(SPRITES)?).max(1);
+        let score =
+            |at| Cursor::new(self.roms.patched, at).map_or(0, |it| 100 * rows(it) / stock_rows);
+        let table = best(self.labels.get(SPRITES).into_iter().copied(), score)
+            .or_else(|| best(self.roms.loaded().iter().copied(), score))?;
+        self.labels.insert(SPRITES.into(), table);
+        Some(())
+    }
+
     /// A hack that was assembled anew may have several tables of hidden objects. Their rows tell them.
     fn toggles(&mut self) -> Option<()> {
         const LABEL: &str = "ToggleableObjectStates";
@@ -248,26 +270,20 @@ impl<'a> Tracer<'a> {
                 } else {
                     map_likeness(old, new)
                 };
-                let distance = old_index.abs_diff(*new_index);
                 if score >= 100 {
-                    pairs.push((
-                        Reverse(score + 50 * usize::from(distance == 0)),
-                        distance,
-                        *old_index,
-                        *new_at,
-                    ));
+                    pairs.push(Pair {
+                        score,
+                        old: *old_index,
+                        new: *new_index,
+                        at: *new_at,
+                    });
                 }
             }
         }
-        pairs.sort_unstable();
-        let mut taken = BTreeSet::new();
-        for (.., index, at) in pairs {
-            let id = &order[index];
+        for Pair { old, at, .. } in pairing::best(pairs) {
+            let id = &order[old];
             let label = self.manifest.maps.get(id).map_or(id, |map| &map.label);
-            let label = Name::from(format!("{label}_h"));
-            if !self.labels.contains_key(&label) && taken.insert(at) {
-                self.labels.insert(label, at);
-            }
+            self.labels.entry(format!("{label}_h").into()).or_insert(at);
         }
         Some(())
     }
