@@ -22,11 +22,11 @@ const OUT: &str = "docs/images/saving.png";
 const FIRST_LAYER: &str = "name=\"Scenery\"";
 /// The columns and rows that each save paints. The map starts without them.
 const SAVES: [[Range<usize>; 2]; 5] = [
+    [15..17, 0..7],
     [3..8, 2..6],
     [8..10, 1..4],
     [10..15, 2..6],
     [3..8, 10..14],
-    [15..17, 0..7],
 ];
 /// The X server draws a frame some time after the window has sent it.
 const SETTLING: Duration = Duration::from_millis(500);
@@ -61,6 +61,7 @@ pub fn run() -> anyhow::Result<()> {
 
     let (_server, display) = start_display(scratch.path())?;
     let mut play = vxcook(&["cook", "--play", "--verbose", "--mute", "--scale", "1"]);
+    play.args(["--quality", "desktop"]);
     let watcher = Watcher::start(play.env("DISPLAY", display))?;
     let mut frames = Vec::new();
     for done in 0..=SAVES.len() {

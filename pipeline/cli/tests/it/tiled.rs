@@ -530,13 +530,16 @@ fn flat_pictures_equal_tiled_s_own() {
             continue;
         };
         let mut rasterizer = std::process::Command::new("tmxrasterizer");
-        rasterizer.env("QT_QPA_PLATFORM", "offscreen").args([
-            "--no-smoothing",
-            "--hide-layer",
-            "collision",
-            "--hide-layer",
-            "objects",
-        ]);
+        rasterizer.env("QT_QPA_PLATFORM", "offscreen");
+        rasterizer.args(["--no-smoothing", "--hide-layer", "collision"]);
+        let text = fs::read_to_string(&file).unwrap();
+        for group in text.split("<objectgroup").skip(1) {
+            let name = group
+                .split(" name=\"")
+                .nth(1)
+                .and_then(|it| it.split('"').next());
+            rasterizer.args(["--hide-layer", name.unwrap_or_default()]);
+        }
         assert!(
             rasterizer
                 .arg(&file)

@@ -76,16 +76,17 @@ fn resave(project: &Project, name: &str, extension: &str, options: &[&str]) {
         "tsj" => ("--export-tileset", "json"),
         _ => ("--export-tileset", "tsx"),
     };
-    let before = project.read(name);
+    // Tiled may write the same bytes, so only a new file shows that it has saved.
+    let draft = format!("{saved}.saved.{extension}");
     let output = Command::new("tiled")
         .env("QT_QPA_PLATFORM", "offscreen")
         .args(options)
         .args([command, format])
-        .args([project.path(name), project.path(&saved)])
+        .args([project.path(name), project.path(&draft)])
         .output()
         .expect("tiled is installed");
     assert!(output.status.success(), "{name}: {output:?}");
-    assert_ne!(project.read(&saved), before, "{name}");
+    std::fs::rename(project.path(&draft), project.path(&saved)).unwrap();
     if saved != name {
         project.remove(name);
     }
