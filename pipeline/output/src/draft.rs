@@ -63,10 +63,24 @@ impl Draft {
         let replaced = cfg!(unix).then(|| File::open(&self.target).ok()).flatten();
         // Unlike `persist`, the standard rename replaces an open file on Windows.
         let (file, draft) = self.file.keep()?;
-        fs::rename(&draft, &self.target).inspect_err(|_| drop(fs::remove_file(&draft)))?;
+        rename(&draft, &self.target).inspect_err(|_| drop(fs::remove_file(&draft)))?;
         replaced.into_iter().for_each(close_in_background);
         Ok(file)
     }
+}
+
+/// Windows may refuse while a virus scanner or another cook has the target open, which soon passes.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let retries = if cfg!(windows) { 50 } else { 0 };
+    for _ in 0..retries {
+        match fs::rename(from, to) {
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            done => return done,
+        }
+    }
+    fs::rename(from, to)
 }
 
 /// A replaced file's pages are freed when its last handle closes, which for a pak takes

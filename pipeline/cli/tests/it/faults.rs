@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use crate::project::{CACHE, PAK, Project, files_under, stderr};
+use crate::project::{CACHE, Project, files_under, stderr};
 use crate::watching::Watcher;
 
 const MAP: &str = "maps/ISLE.6x6.COAST.blk";
@@ -172,7 +172,7 @@ fn truncation_of_any_cache_file() {
 fn a_disk_that_fills_up() {
     Trial::new(5).repeat(25, |trial| {
         trial.maybe_empty_the_cache();
-        let pak_blocks = trial.project.read(PAK).len() as f64 / 512.0;
+        let pak_blocks = trial.project.read(crate::project::PAK).len() as f64 / 512.0;
         let blocks = (trial.rng.f64().powi(2) * 1.5 * pak_blocks) as u64;
         let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\"");
         let mut cook = std::process::Command::new("sh");
@@ -223,7 +223,9 @@ fn a_watcher_two_cooks_and_a_clean_up_at_once() {
         trial.rng.shuffle(&mut commands);
         for child in commands.map(|args| trial.start(args)) {
             let output = child.wait_with_output().unwrap();
-            assert!(output.status.success(), "{}", stderr(&output));
+            // Windows cannot remove what another process is using, and a clean-up says so.
+            let is_held = cfg!(windows) && stderr(&output).contains("cannot clean the cache");
+            assert!(output.status.success() || is_held, "{}", stderr(&output));
         }
         watcher.until(trial.right_digest());
     }

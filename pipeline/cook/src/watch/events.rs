@@ -10,6 +10,13 @@ use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, Recurs
 use crate::output;
 use crate::sources::Seen;
 
+/// On Windows a watch holds its folder open, and so would stop a branch switch from replacing it.
+/// There one watch covers a whole tree at no cost, so only the outermost folders get one.
+const MODE: RecursiveMode = match cfg!(windows) {
+    true => RecursiveMode::Recursive,
+    false => RecursiveMode::NonRecursive,
+};
+
 /// Watches the folders of a cook's inputs. Watching the files themselves would go deaf as soon
 /// as an editor renames a new one over them.
 pub(super) struct Events {
@@ -114,6 +121,10 @@ impl Events {
                 .filter_map(|folder| self.real_path(project, folder)),
         );
         folders.extend(listed.iter().cloned());
+        if MODE == RecursiveMode::Recursive {
+            let all = folders.clone();
+            folders.retain(|folder| !folder.ancestors().skip(1).any(|outer| all.contains(outer)));
+        }
 
         // The event thread takes this lock, and also serves calls to the watcher.
         let watched = {
@@ -132,7 +143,7 @@ impl Events {
             let _ = watcher.unwatch(folder);
         }
         for folder in now.difference(before) {
-            match watcher.watch(folder, RecursiveMode::NonRecursive) {
+            match watcher.watch(folder, MODE) {
                 Ok(()) => {}
                 Err(error) if folder.is_dir() => self.trouble = Some(error.to_string()),
                 Err(_) => drop(self.signal.state().watched.remove(folder)),

@@ -6,7 +6,6 @@
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::Context as _;
 use vxcook_core::Bundle;
@@ -18,9 +17,6 @@ use crate::report::shown;
 
 const EBOOT: &str = "EBOOT.PBP";
 const NUMBERED: (&str, &str) = ("live-", ".vxpak");
-/// The game has its settings and its script open for a moment at a time.
-const REPLACE_ATTEMPTS: u32 = 20;
-const REPLACE_PAUSE: Duration = Duration::from_millis(25);
 
 /// The folder of an EBOOT, its pak and its settings.
 #[derive(Clone, Debug)]
@@ -76,14 +72,14 @@ impl Folder {
         if fs::read(self.eboot()).is_ok_and(|there| there == eboot) {
             return Ok(());
         }
-        self.replace(EBOOT, |mut draft| draft.write_all(eboot))
+        self.put(EBOOT, eboot)
     }
 
     /// Puts the script in, or takes out that of an earlier game.
     pub fn put_script(&self, bundle: Option<&Bundle>) -> anyhow::Result<()> {
         let path = self.0.join(Bundle::FILE_NAME);
         match bundle {
-            Some(bundle) => self.replace_in_use(Bundle::FILE_NAME, bundle.as_bytes()),
+            Some(bundle) => self.put(Bundle::FILE_NAME, bundle.as_bytes()),
             None if !path.exists() => Ok(()),
             None => fs::remove_file(&path).with_context(|| cannot("remove", &shown(&path))),
         }
@@ -100,7 +96,7 @@ impl Folder {
 
     /// Writes the settings, then removes the paks that they do not name, as far as it can.
     pub fn announce(&self, launch: &Launch) -> anyhow::Result<()> {
-        self.replace_in_use(Launch::FILE_NAME, launch.to_string().as_bytes())?;
+        self.put(Launch::FILE_NAME, launch.to_string().as_bytes())?;
         for name in self.names().filter(|name| *name != launch.pak) {
             if name == Launch::DEFAULT_PAK || number_of(&name).is_some() {
                 _ = fs::remove_file(self.0.join(name));
@@ -109,15 +105,8 @@ impl Folder {
         Ok(())
     }
 
-    fn replace_in_use(&self, name: &str, bytes: &[u8]) -> anyhow::Result<()> {
-        let write = || self.replace(name, |mut draft| draft.write_all(bytes));
-        for _ in 1..REPLACE_ATTEMPTS {
-            if write().is_ok() {
-                return Ok(());
-            }
-            std::thread::sleep(REPLACE_PAUSE);
-        }
-        write()
+    fn put(&self, name: &str, bytes: &[u8]) -> anyhow::Result<()> {
+        self.replace(name, |mut draft| draft.write_all(bytes))
     }
 
     fn names(&self) -> impl Iterator<Item = String> {
