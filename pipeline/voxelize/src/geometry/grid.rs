@@ -92,19 +92,10 @@ impl Grid {
             let local = |at: i32| at.saturating_sub(self.min[axis]).max(0) as usize;
             local(extent[axis].start)..local(extent[axis].end).min(self.size[axis])
         });
-        if xs.is_empty() {
-            return;
-        }
         for y in ys {
             for z in zs.clone() {
-                let first = self.index([xs.start, y, z]);
-                self.cells[first..][..xs.len()].fill(paint);
-                let row = &mut self.solid[(y * self.size[2] + z) * self.row_words..];
-                for first in (xs.start / 64 * 64..xs.end).step_by(64) {
-                    let (word, from, to) =
-                        (first / 64, xs.start.max(first), xs.end.min(first + 64));
-                    let bits = u64::MAX >> (64 - (to - from)) << (from % 64);
-                    row[word] = row[word] & !bits | if paint.is_air() { 0 } else { bits };
+                for x in xs.clone() {
+                    self.put([x, y, z], paint);
                 }
             }
         }
