@@ -69,12 +69,14 @@ impl Draft {
     }
 }
 
-/// Windows may refuse while a virus scanner or another cook has the target open, which soon passes.
+/// Windows may refuse while a game, a virus scanner or another cook has the target open, which soon
+/// passes. So may a drive of its own that another system has mounted.
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    let retries = if cfg!(windows) { 50 } else { 0 };
-    for _ in 0..retries {
+    use io::ErrorKind::{PermissionDenied, ResourceBusy};
+    const RETRIES: u32 = 50;
+    for _ in 0..RETRIES {
         match fs::rename(from, to) {
-            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+            Err(error) if matches!(error.kind(), PermissionDenied | ResourceBusy) => {
                 std::thread::sleep(Duration::from_millis(20));
             }
             done => return done,
