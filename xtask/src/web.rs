@@ -11,7 +11,7 @@ use crate::{checkout, npm, psp};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// Twice what a script may use.
-const STACK_BYTES: usize = 1 << 20;
+const STACK_BYTES: usize = 512 << 10;
 
 /// The arguments of `cargo xtask player`.
 #[derive(Debug, clap::Args)]

@@ -11,7 +11,13 @@ use rquickjs::allocator::{Allocator, RustAllocator};
 /// The longest text that `voxel.save` takes, in UTF-8.
 pub const MAX_SAVE_BYTES: usize = 128 << 10;
 /// The stack that a script may use. Its thread needs this and some more.
-pub const STACK_BYTES: usize = 512 << 10;
+///
+/// WebAssembly keeps most of each frame on the browser's own stack, which QuickJS cannot see and
+/// which has about 1 MB. Half the bytes allow as many calls there, and end before that stack does.
+pub const STACK_BYTES: usize = match cfg!(target_family = "wasm") {
+    true => 256 << 10,
+    false => 512 << 10,
+};
 /// Values and objects are twice as large where pointers are.
 const MEMORY_BYTES: usize = (3 << 20) * size_of::<usize>();
 /// Granted beyond the limit once it is hit, so that the error and its stack can be built.

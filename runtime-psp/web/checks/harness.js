@@ -93,7 +93,7 @@ const host = lazy(async () => {
   return `http://127.0.0.1:${server.address().port}`;
 });
 
-const browser = lazy(async () => {
+async function launch(...flags) {
   const launched = await chromium.launch({
     executablePath: process.env.VXCOOK_BROWSER,
     args: [
@@ -104,14 +104,22 @@ const browser = lazy(async () => {
       "--disable-quic",
       "--disable-sync",
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+      ...flags,
     ],
   });
   closers.unshift(() => launched.close());
   return launched;
-});
+}
+
+const usualBrowser = lazy(launch);
+/**
+ * Chromium optimises the player whenever it sees fit, and its frames then take more stack. This one
+ * does so from the start, and has 700 KB of stack where the usual one has 984.
+ */
+export const crampedBrowser = lazy(() => launch("--js-flags=--no-liftoff --stack-size=700"));
 
 /** A tab that lasts for one check, which fails if a script in it throws. Pixels cost time. */
-export async function tab(check, options = {}) {
+export async function tab(check, options = {}, browser = usualBrowser) {
   const viewport = { width: 480, height: 400 };
   const context = await (await browser()).newContext({ viewport, ...options });
   context.setDefaultTimeout(TIMEOUT_MS);
@@ -131,8 +139,13 @@ export function arrival(page, map) {
 }
 
 /** Waits for a message with these words, and gives all of it. */
-export function message(page, words) {
-  return page.locator("#messages section", { hasText: words }).innerText();
+export async function message(page, words) {
+  try {
+    return await page.locator("#messages section", { hasText: words }).innerText();
+  } catch (cause) {
+    const shown = await page.locator("#messages").innerText();
+    throw new Error(`no message has ${words}; the page shows "${shown}"`, { cause });
+  }
 }
 
 /** Waits for this many of the page's frames. */

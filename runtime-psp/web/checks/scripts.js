@@ -4,7 +4,17 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { arrival, message, project, publish, tab, until, vxcook, watch } from "./harness.js";
+import {
+  arrival,
+  crampedBrowser,
+  message,
+  project,
+  publish,
+  tab,
+  until,
+  vxcook,
+  watch,
+} from "./harness.js";
 
 /** The starter game with another script. */
 function game(source) {
@@ -15,8 +25,8 @@ function game(source) {
 }
 
 /** A tab, and the lines that its script prints. */
-async function listen(check) {
-  const page = await tab(check);
+async function listen(check, browser) {
+  const page = await tab(check, {}, browser);
   const lines = [];
   page.on("console", (line) => line.type() === "log" && lines.push(line.text()));
   return { page, lines, printed: (line) => until(line, () => lines.includes(line)) };
@@ -112,4 +122,24 @@ test("scripts: errors and limits show, and the next save carries on", async (che
   edit(walk("third"));
   await printed("third");
   assert.equal(await page.locator("#messages section").count(), 0);
+});
+
+test("scripts: recursion ends at the script's limit, and not at the browser's", async (check) => {
+  const { dir } = game(`
+    let depth;
+    const call = () => ++depth + call();
+    const callback = () => [++depth].map(callback);
+    const holder = { get getter() { return ++depth + this.getter; } };
+    function* generator() { ++depth; yield* generator(); }
+    for (const dig of [call, callback, () => holder.getter, () => generator().next()]) {
+      depth = 0;
+      try { dig(); } catch (error) { console.log(error.name, depth); }
+    }
+    call();`);
+  const { page, lines } = await listen(check, crampedBrowser);
+  await page.goto(await publish(dir));
+  assert.match(await message(page, "endless recursion"), /script has stopped.*KiB of stack/s);
+  await until("four lines", () => lines.length === 4);
+  assert.ok(lines.every((line) => line.startsWith("RangeError ")));
+  assert.ok(Number(lines[0].split(" ")[1]) > 800, "the manual promises 800 calls");
 });
