@@ -61,7 +61,7 @@ pub(crate) fn check(tour: &Tour<'_>, place: usize, round: Option<u8>, findings: 
     }
 
     for object in &map.objects {
-        let (cell, name) = ([object.x, object.y], name_of(object));
+        let cell = [object.x, object.y];
         let footing = match terrain.footing(cell) {
             // An item may lie on a table.
             _ if object.item.is_some() => None,
@@ -71,7 +71,7 @@ pub(crate) fn check(tour: &Tour<'_>, place: usize, round: Option<u8>, findings: 
             _ => Some("on a blocked cell"),
         };
         if let Some(footing) = footing {
-            let message = format!("{name} stands {footing}");
+            let message = format!("{} stands {footing}", name_of(object));
             report(
                 Code::BlockedCharacter,
                 cell,
@@ -85,7 +85,8 @@ pub(crate) fn check(tour: &Tour<'_>, place: usize, round: Option<u8>, findings: 
             };
             let remedy =
                 "move it next to a cell that the player can stand on, or clear a way to it";
-            report(code, cell, format!("{name} cannot be reached"), remedy);
+            let message = format!("{} cannot be reached", name_of(object));
+            report(code, cell, message, remedy);
         }
     }
 }

@@ -17,33 +17,38 @@ use crate::Solid;
 /// The table of the game data that holds ledges, levels and carpets.
 const RULES: &str = "field";
 
-/// By map id.
 #[derive(Debug, Default)]
-pub(crate) struct Terrains(BTreeMap<String, (Basis, Option<Terrain>)>);
+pub(crate) struct Terrains {
+    rules: Option<Arc<str>>,
+    by_map: BTreeMap<String, (Basis, Option<Terrain>)>,
+}
 
-/// All that a terrain is made from.
+/// All that a terrain is made from, but the rules.
 #[derive(Debug, PartialEq, Eq)]
 struct Basis {
     map: Arc<Map>,
     tileset: Arc<Tileset>,
     shapes: Arc<Shapes>,
-    rules: Option<Arc<str>>,
     solid: Vec<[i32; 2]>,
     making_way: Vec<[i32; 2]>,
 }
 
 impl Terrains {
     pub fn get(&self, map: &str) -> Option<&Terrain> {
-        self.0.get(map)?.1.as_ref()
+        self.by_map.get(map)?.1.as_ref()
     }
 
     /// Brings the terrains up to date, and says how many that took.
     pub fn update(&mut self, world: &World, stock: &World, solid: &Solid) -> usize {
-        self.0.retain(|id, _| world.maps.contains_key(id));
+        let rules = world.game.tables.get(RULES).cloned();
+        if std::mem::replace(&mut self.rules, rules) != self.rules {
+            self.by_map.clear();
+        }
+        self.by_map.retain(|id, _| world.maps.contains_key(id));
         let stale: Vec<Basis> = (world.maps.values())
             .filter_map(|map| Basis::of(map, world, stock, solid))
             .filter(|basis| {
-                self.0
+                self.by_map
                     .get(&basis.map.id)
                     .is_none_or(|(old, _)| old != basis)
             })
@@ -51,7 +56,7 @@ impl Terrains {
         let count = stale.len();
         if count > 0 {
             let game = game(world, &stale);
-            self.0.par_extend(stale.into_par_iter().map(|basis| {
+            self.by_map.par_extend(stale.into_par_iter().map(|basis| {
                 let id = basis.map.id.clone();
                 let terrain =
                     (game.as_ref()).and_then(|game| Terrain::new(game, &id, &basis.making_way));
@@ -74,7 +79,6 @@ impl Basis {
             map: Arc::clone(map),
             tileset: Arc::clone(world.tilesets.get(&map.tileset)?),
             shapes: Arc::clone(world.shapes.get(&map.tileset)?),
-            rules: world.game.tables.get(RULES).cloned(),
             solid: solid.get(&map.id).cloned().unwrap_or_default(),
             making_way: (map.objects.iter().filter(is_stock))
                 .map(|object| [object.x, object.y])

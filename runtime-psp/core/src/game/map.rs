@@ -460,17 +460,17 @@ impl PlayMap {
 
     /// The warp that stepping on a cell takes: a door, stairs or a hole.
     pub fn warp_on_entering(&self, cell: Cell) -> Option<&Warp> {
+        let warp = self.warp_at(cell)?;
         let inland = Direction::ALL
             .iter()
             .all(|way| self.contains(way.from(cell, 1)));
         let marked = self.is_door(cell) || self.tileset.warps.contains(&self.tile(cell));
-        self.warp_at(cell)
-            .filter(|_| marked || self.plain_warps && inland)
+        (marked || self.plain_warps && inland).then_some(warp)
     }
 
     /// The warp that walking on from a cell takes: a doormat, or the mouth of a cave or gate.
     pub fn warp_on_leaving(&self, cell: Cell, way: Direction) -> Option<&Warp> {
-        let ahead = way.from(cell, 1);
+        let (warp, ahead) = (self.warp_at(cell)?, way.from(cell, 1));
         let carpeted = self
             .carpets
             .as_ref()
@@ -479,7 +479,6 @@ impl PlayMap {
         let stairs = self.tileset.warps.contains(&self.tile(cell))
             && !self.is_door(cell)
             && !self.plain_warps;
-        self.warp_at(cell)
-            .filter(|_| !stairs && (carpeted || !self.contains(ahead)))
+        (!stairs && (carpeted || !self.contains(ahead))).then_some(warp)
     }
 }

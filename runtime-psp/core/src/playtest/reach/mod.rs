@@ -4,6 +4,7 @@
 //! the costly part, and holds until that map changes. A [`Walk`] joins the areas of a world.
 
 mod graph;
+mod links;
 mod terrain;
 #[cfg(test)]
 mod tests;

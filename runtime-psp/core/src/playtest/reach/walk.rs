@@ -5,8 +5,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::graph::Graph;
+use super::links::{Links, Target};
 use super::terrain::{Exit, Terrain};
-use crate::game::{Cell, Direction, LAST_MAP, Warp};
+use crate::game::{Cell, Direction, Warp};
 
 /// Where the player can go from some starts. A map is known by its place in the list of terrains.
 ///
@@ -14,18 +15,28 @@ use crate::game::{Cell, Direction, LAST_MAP, Warp};
 #[derive(Debug)]
 pub struct Walk<'a> {
     terrains: Vec<&'a Terrain>,
-    by_name: BTreeMap<&'a str, usize>,
+    links: Vec<Links>,
     /// By map, the maps with a warp into it.
     entrances: Vec<Vec<usize>>,
     /// By map, whether a warp may yet depend on the map that the player came from.
     remembers: Vec<bool>,
     /// Each state with the cell at which it was first entered, in the order of `graph`.
     states: Vec<(State, Cell)>,
-    numbers: BTreeMap<State, usize>,
+    /// By map.
+    numbers: Vec<BTreeMap<State, usize>>,
     graph: Graph,
     starts: BTreeSet<(usize, Spot)>,
-    rounds: BTreeMap<(usize, Spot), u8>,
+    /// By map.
+    rounds: Vec<Rounds>,
     trips: BTreeSet<Trip>,
+}
+
+/// The first round that reached a map, each of its areas and each of its warps.
+#[derive(Debug)]
+struct Rounds {
+    map: Option<u8>,
+    areas: Vec<Option<u8>>,
+    warps: Vec<Option<u8>>,
 }
 
 /// All that decides where the player can go next.
@@ -92,25 +103,34 @@ impl<'a> Walk<'a> {
         let by_name: BTreeMap<&str, usize> = (terrains.iter().enumerate())
             .map(|(map, terrain)| (&*terrain.map.name, map))
             .collect();
+        let links: Vec<Links> = (terrains.iter())
+            .map(|terrain| Links::new(&terrain.map, &terrains, &by_name))
+            .collect();
         let mut entrances = vec![Vec::new(); terrains.len()];
-        for (map, terrain) in terrains.iter().enumerate() {
-            let warps = terrain.map.warps.iter();
-            for &inside in warps.filter_map(|warp| by_name.get(&*warp.to_map)) {
-                entrances[inside].push(map);
+        for (map, links) in links.iter().enumerate() {
+            for target in &links.targets {
+                if let Target::Map(inside) = *target {
+                    entrances[inside].push(map);
+                }
             }
         }
         entrances.iter_mut().for_each(Vec::dedup);
+        let unreached = |terrain: &&Terrain| Rounds {
+            map: None,
+            areas: vec![None; terrain.sizes.len()],
+            warps: vec![None; terrain.map.warps.len()],
+        };
         let mut walk = Self {
             remembers: Vec::new(),
-            terrains,
-            by_name,
+            links,
             entrances,
             states: Vec::new(),
-            numbers: BTreeMap::new(),
+            numbers: vec![BTreeMap::new(); terrains.len()],
             graph: Graph::default(),
             starts: BTreeSet::new(),
-            rounds: BTreeMap::new(),
+            rounds: terrains.iter().map(unreached).collect(),
             trips: BTreeSet::new(),
+            terrains,
         };
         walk.remembers = walk.maps_that_remember();
         walk
@@ -129,34 +149,38 @@ impl<'a> Walk<'a> {
             self.starts.insert((map, start.0.spot));
             self.number(start);
         }
+        let (mut next, mut numbers) = (Vec::new(), Vec::new());
         while let Some(&(state, _)) = self.states.get(self.graph.len()) {
-            self.rounds.entry((state.map, state.spot)).or_insert(round);
-            let next = match state.spot {
-                Spot::Area(area) => self.leave(state, area),
-                Spot::Warp(warp) => self.travel(state, warp),
-            };
-            let next: Vec<usize> = next.into_iter().map(|it| self.number(it)).collect();
-            self.graph.push(next);
+            let rounds = &mut self.rounds[state.map];
+            rounds.map = Some(rounds.map.map_or(round, |first| first.min(round)));
+            match state.spot {
+                Spot::Area(area) => {
+                    rounds.areas[area].get_or_insert(round);
+                    self.leave(state, area, &mut next);
+                }
+                Spot::Warp(warp) => {
+                    rounds.warps[warp].get_or_insert(round);
+                    self.travel(state, warp, &mut next);
+                }
+            }
+            numbers.extend(next.drain(..).map(|it| self.number(it)));
+            self.graph.push(numbers.drain(..));
         }
     }
 
     /// The first round that reached a map.
     pub fn round_of(&self, map: usize) -> Option<u8> {
-        let spots = self
-            .rounds
-            .range((map, Spot::Area(0))..(map + 1, Spot::Area(0)));
-        spots.map(|(_, &round)| round).min()
+        self.rounds[map].map
     }
 
     /// The first round in which the player stood on a cell.
     pub fn round_at(&self, map: usize, cell: Cell) -> Option<u8> {
-        let area = self.terrains[map].area(cell)?;
-        self.rounds.get(&(map, Spot::Area(area))).copied()
+        self.rounds[map].areas[self.terrains[map].area(cell)?]
     }
 
     /// The first round in which the player took a warp.
     pub fn round_through(&self, (map, warp): Door) -> Option<u8> {
-        self.rounds.get(&(map, Spot::Warp(warp))).copied()
+        *self.rounds[map].warps.get(warp)?
     }
 
     /// The first round in which the player stood beside a cell.
@@ -183,7 +207,7 @@ impl<'a> Walk<'a> {
     pub fn seam(&self, map: usize, side: usize) -> Seam {
         let (here, way) = (self.terrains[map], Direction::ALL[side]);
         let mut seam = Seam::default();
-        let Some((next, origin)) = self.neighbour(map, way) else {
+        let Some((next, origin)) = self.links[map].neighbours[side] else {
             return seam;
         };
         let (there, [width, height]) = (self.terrains[next], here.map.size);
@@ -215,17 +239,21 @@ impl<'a> Walk<'a> {
     /// the largest part of the world is none if it spans several maps.
     pub fn pits(&self) -> Vec<Pit> {
         let (components, count) = self.graph.components();
-        let mut members = vec![BTreeSet::new(); count];
+        let mut members = vec![Vec::new(); count];
         let (mut entries, mut has_way_out) = (vec![None; count], vec![false; count]);
         for (number, (&(state, cell), &component)) in
             self.states.iter().zip(&components).enumerate()
         {
-            members[component].insert((state.map, state.spot));
+            members[component].push((state.map, state.spot));
             entries[component].get_or_insert((state.map, cell));
             has_way_out[component] |= self.starts.contains(&(state.map, state.spot))
                 || (self.graph.targets(number).iter()).any(|&to| components[to] != component);
         }
-        let size = |members: &BTreeSet<(usize, Spot)>| -> usize {
+        for members in &mut members {
+            members.sort_unstable();
+            members.dedup();
+        }
+        let size = |members: &Vec<(usize, Spot)>| -> usize {
             let sizes = members.iter().map(|&(map, spot)| match spot {
                 Spot::Area(area) => self.terrains[map].sizes[area],
                 Spot::Warp(_) => 0,
@@ -249,7 +277,7 @@ impl<'a> Walk<'a> {
 
     fn number(&mut self, (mut state, cell): (State, Cell)) -> usize {
         state.came_from.take_if(|_| !self.remembers[state.map]);
-        *self.numbers.entry(state).or_insert_with(|| {
+        *self.numbers[state.map].entry(state).or_insert_with(|| {
             self.states.push((state, cell));
             self.states.len() - 1
         })
@@ -260,9 +288,8 @@ impl<'a> Walk<'a> {
         Some((State { spot, ..state }, cell))
     }
 
-    fn leave(&self, state: State, area: usize) -> Vec<(State, Cell)> {
+    fn leave(&self, state: State, area: usize, next: &mut Vec<(State, Cell)>) {
         let terrain = self.terrains[state.map];
-        let mut next = Vec::new();
         for exit in terrain.exits(area) {
             match exit {
                 Exit::Step(cell) => next.extend(self.standing(state, cell)),
@@ -274,7 +301,7 @@ impl<'a> Walk<'a> {
                     next.extend(self.land(state, cell, way));
                 }
                 Exit::Stride(cell, way) => {
-                    if let Some((map, origin)) = self.neighbour(state.map, way)
+                    if let Some((map, origin)) = self.links[state.map].neighbours[way as usize]
                         && self.terrains[map].takes_arrivals(relative(cell, origin))
                     {
                         next.extend(self.land(State { map, ..state }, relative(cell, origin), way));
@@ -282,11 +309,15 @@ impl<'a> Walk<'a> {
                 }
             }
         }
-        next
     }
 
     /// What can follow a step this way onto a cell.
-    fn land(&self, state: State, cell: Cell, way: Direction) -> Vec<(State, Cell)> {
+    fn land(
+        &self,
+        state: State,
+        cell: Cell,
+        way: Direction,
+    ) -> impl Iterator<Item = (State, Cell)> {
         let terrain = self.terrains[state.map];
         let through = |warp: &Warp| {
             let spot = Spot::Warp(terrain.number_of(warp)?);
@@ -299,10 +330,10 @@ impl<'a> Walk<'a> {
                 (terrain.map.warp_on_pushing(cell, way, true)).and_then(through),
             ],
         };
-        next.into_iter().flatten().collect()
+        next.into_iter().flatten()
     }
 
-    fn travel(&mut self, state: State, warp: usize) -> Vec<(State, Cell)> {
+    fn travel(&mut self, state: State, warp: usize, next: &mut Vec<(State, Cell)>) {
         let arrival = self.through(state, warp);
         let back = arrival.and_then(|(state, warp)| self.through(state, warp));
         let door = |(state, warp): (State, usize)| (state.map, warp);
@@ -317,8 +348,8 @@ impl<'a> Walk<'a> {
         let cell = terrain.map.warps[warp].cell;
         let doorstep = terrain.found.doorstep(cell);
         match doorstep.filter(|&below| arrival.is_some() && !terrain.is_occupied(below)) {
-            Some(below) => self.land(state, below, Direction::Down),
-            None => self.standing(state, cell).into_iter().collect(),
+            Some(below) => next.extend(self.land(state, below, Direction::Down)),
+            None => next.extend(self.standing(state, cell)),
         }
     }
 
@@ -327,25 +358,19 @@ impl<'a> Walk<'a> {
         let here = &self.terrains[state.map].map;
         let warp = &here.warps[number];
         let numbered = |map: usize| (map, warp.to_warp.wrapping_sub(1));
-        let (map, arrival) = match self.by_name.get(&*warp.to_map) {
-            _ if warp.to_map == LAST_MAP => {
-                numbered(self.way_out(state.map, warp, state.came_from)?)
-            }
-            Some(&map) => numbered(map),
-            None => state.last_door?,
+        let (map, arrival) = match self.links[state.map].targets[number] {
+            Target::Map(map) => numbered(map),
+            Target::WayOut => numbered(self.way_out(state.map, warp, state.came_from)?),
+            Target::Lift => state.last_door?,
         };
         let warps = &self.terrains[map].map.warps;
         let state = State {
             map,
             spot: state.spot,
             came_from: here.outdoor.then_some(state.map).or(state.came_from),
-            last_door: (warps.iter().any(|it| self.is_lift(it))).then_some((state.map, number)),
+            last_door: self.links[map].has_lift.then_some((state.map, number)),
         };
         (arrival < warps.len()).then_some((state, arrival))
-    }
-
-    fn is_lift(&self, warp: &Warp) -> bool {
-        warp.to_map != LAST_MAP && !self.by_name.contains_key(&*warp.to_map)
     }
 
     fn way_out(&self, map: usize, warp: &Warp, came_from: Option<usize>) -> Option<usize> {
@@ -355,32 +380,24 @@ impl<'a> Walk<'a> {
         })
     }
 
-    fn neighbour(&self, map: usize, way: Direction) -> Option<(usize, Cell)> {
-        let here = &self.terrains[map].map;
-        let (name, offset) = here.connections[way as usize].as_ref()?;
-        let next = *self.by_name.get(&**name)?;
-        let size = self.terrains[next].map.size;
-        Some((next, here.neighbour_origin(way, *offset, size)))
-    }
-
     /// Forgetting where the player came from, wherever it cannot matter, saves walking the world
     /// once for each outdoor map.
     fn maps_that_remember(&self) -> Vec<bool> {
         let mut leading_to = vec![Vec::new(); self.terrains.len()];
         let mut open = Vec::new();
         for (map, terrain) in self.terrains.iter().enumerate() {
-            let seams = Direction::ALL.map(|way| self.neighbour(map, way));
+            let seams = self.links[map].neighbours;
             let mut onward: Vec<usize> = seams.iter().flatten().map(|&(next, _)| next).collect();
-            for warp in &terrain.map.warps {
-                let (next, depends) = if warp.to_map == LAST_MAP {
-                    let usual = self.way_out(map, warp, None);
-                    let differs = |&from: &usize| self.way_out(map, warp, Some(from)) != usual;
-                    (
-                        usual,
-                        usual.is_none() || self.entrances[map].iter().any(differs),
-                    )
-                } else {
-                    (self.by_name.get(&*warp.to_map).copied(), self.is_lift(warp))
+            for (warp, &target) in terrain.map.warps.iter().zip(&self.links[map].targets) {
+                let (next, depends) = match target {
+                    Target::Map(next) => (Some(next), false),
+                    Target::Lift => (None, true),
+                    Target::WayOut => {
+                        let usual = self.way_out(map, warp, None);
+                        let differs = |&from: &usize| self.way_out(map, warp, Some(from)) != usual;
+                        let may_differ = self.entrances[map].iter().any(differs);
+                        (usual, usual.is_none() || may_differ)
+                    }
                 };
                 open.extend(depends.then_some(map));
                 onward.extend(next.filter(|_| !terrain.map.outdoor));
