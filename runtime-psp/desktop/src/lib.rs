@@ -16,6 +16,8 @@ mod wav;
 pub use self::file::{ARENA_BYTES, FileSource, open};
 pub use self::hashes::Hashes;
 pub use self::picture::Picture;
+#[doc(hidden)]
+pub use self::raster::Halves;
 pub use self::raster::Renderer;
 #[doc(hidden)]
 pub use self::replay::Recorder;

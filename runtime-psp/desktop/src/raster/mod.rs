@@ -1,6 +1,7 @@
 //! The software back end: draws a draw list as the PSP would, the same on every machine.
 
 mod flat;
+mod halves;
 mod triangle;
 
 use vxcook_core::draw::{DrawList, Item, QUAD_INDICES, Texture};
@@ -9,6 +10,7 @@ use vxcook_spec::pak::{UV_ONE, Vertex};
 use vxcook_spec::{SCREEN_HEIGHT, SCREEN_WIDTH};
 
 use self::flat::Sampler;
+pub use self::halves::Halves;
 use self::triangle::{Brush, Corner, Pass, Target};
 use crate::Picture;
 
@@ -37,6 +39,7 @@ impl Renderer {
             target: Target {
                 picture,
                 depth: vec![0.0; width * height],
+                rows: 0..height,
             },
             corners: Vec::new(),
         }

@@ -3,6 +3,8 @@
 //! Cooked quads often end in the middle of a neighbour's edge. In `f32` such joints crack open at
 //! stray pixels, and faces that nothing should show get through, so the work is in `f64`.
 
+use std::ops::Range;
+
 use vxcook_core::draw::modulate;
 
 use super::flat::{OPAQUE, Sampler, blend, centres};
@@ -21,6 +23,8 @@ const DEPTH_TIE: f64 = 1.0e-11;
 pub(super) struct Target {
     pub picture: Picture,
     pub depth: Vec<f64>,
+    /// The rows that get triangles.
+    pub rows: Range<usize>,
 }
 
 pub(super) struct Brush<'a> {
@@ -142,13 +146,17 @@ impl Target {
         if middle.y < top.y {
             (top, middle) = (middle, top);
         }
+        if bottom.y < self.rows.start as f64 || top.y > self.rows.end as f64 {
+            return;
+        }
         // Most triangles of a distant tree cover no pixel's centre, and never need their slopes.
         let mut slopes = None;
         // An edge is always walked downwards, so two triangles that share it agree on every pixel.
         let lean = |from: Point<'_>, to: Point<'_>| (to.x - from.x) / (to.y - from.y);
         for (from, to) in [(top, middle), (middle, bottom)] {
             let (long, short) = (lean(top, bottom), lean(from, to));
-            for y in centres(from.y, to.y, self.picture.height) {
+            let rows = centres(from.y, to.y, self.rows.end);
+            for y in rows.start.max(self.rows.start)..rows.end {
                 let centre = y as f64 + 0.5;
                 let one = top.x + long * (centre - top.y);
                 let other = from.x + short * (centre - from.y);
@@ -177,7 +185,7 @@ impl Target {
     fn row(
         &mut self,
         y: usize,
-        columns: std::ops::Range<usize>,
+        columns: Range<usize>,
         top: Point<'_>,
         slopes: &Slopes,
         brush: &Brush<'_>,

@@ -9,7 +9,7 @@ use vxcook_spec::pak::Source;
 use super::keyboard::Shortcut;
 use super::speaker::Speaker;
 use super::{HEIGHT, KEYS, Options, Report, WIDTH};
-use crate::{ARENA_BYTES, Renderer};
+use crate::{ARENA_BYTES, Halves};
 
 const READ_AHEAD_BYTES: usize = 1 << 20;
 
@@ -18,7 +18,7 @@ type Pak = Box<dyn Source + Send>;
 pub(super) struct Session {
     guest: Box<dyn Guest>,
     runtime: Runtime<Pak>,
-    renderer: Renderer,
+    renderer: Halves,
     /// As the window takes them: `0x00RRGGBB`.
     pixels: Vec<u32>,
     speaker: Option<Speaker>,
@@ -48,7 +48,7 @@ impl Session {
         Ok(Self {
             guest,
             runtime,
-            renderer: Renderer::default(),
+            renderer: Halves::default(),
             pixels: vec![0; WIDTH * HEIGHT],
             speaker: None,
             muted: false,
@@ -159,9 +159,9 @@ impl Session {
         let _span = (self.unseen_pak).then(|| tracing::info_span!("first frame").entered());
         match self.runtime.frame() {
             Ok(list) => {
-                let frame = self.renderer.draw(&list);
-                for (pixel, abgr) in self.pixels.iter_mut().zip(&frame.pixels) {
-                    *pixel = abgr.swap_bytes() >> 8;
+                self.pixels.clear();
+                for half in self.renderer.draw(&list) {
+                    (self.pixels).extend(half.iter().map(|abgr| abgr.swap_bytes() >> 8));
                 }
                 if std::mem::take(&mut self.unseen_pak) {
                     self.reports.push(Report::Presented);

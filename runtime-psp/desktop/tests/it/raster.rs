@@ -2,7 +2,7 @@
 
 use vxcook_core::draw::{DrawList, Item, Mesh, Palette, QUAD_INDICES, Rect, Texture};
 use vxcook_core::{Camera, Vec3};
-use vxcook_desktop::{Picture, Renderer};
+use vxcook_desktop::{Halves, Picture, Renderer};
 use vxcook_spec::pak::Vertex;
 
 const WHITE: u32 = 0xffff_ffff;
@@ -18,8 +18,12 @@ fn quad([west, north]: [i16; 2], [east, south]: [i16; 2], color: u32) -> [Vertex
     })
 }
 
-/// Draws quads over a blue backdrop.
 fn draw(camera: Camera, quads: &[[Vertex; 4]]) -> Picture {
+    Renderer::default().draw(&list(camera, quads)).clone()
+}
+
+/// Quads over a blue backdrop.
+fn list(camera: Camera, quads: &[[Vertex; 4]]) -> DrawList<'_> {
     let texture = Texture {
         texels: &[0; 128],
         width: 16,
@@ -36,7 +40,7 @@ fn draw(camera: Camera, quads: &[[Vertex; 4]]) -> Picture {
             depth_bias: 0.0,
         })
     });
-    let list = DrawList {
+    DrawList {
         camera,
         backdrop: [Rect {
             min: [0, 0],
@@ -45,8 +49,7 @@ fn draw(camera: Camera, quads: &[[Vertex; 4]]) -> Picture {
         }; _],
         palettes: vec![Palette([WHITE; _])],
         items: items.collect(),
-    };
-    Renderer::default().draw(&list).clone()
+    }
 }
 
 fn stray_pixels(picture: &Picture) -> usize {
@@ -95,4 +98,20 @@ fn of_two_surfaces_in_one_plane_the_first_stays() {
     quads.reverse();
     let picture = draw(Camera::field(1000.0, 1000.0, 35.0), &quads);
     assert!(picture.pixels.iter().all(|&pixel| pixel == RED));
+}
+
+#[test]
+fn two_halves_make_the_whole_frame() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut halves = Halves::default();
+    for camera in cameras() {
+        let quads = Vec::from_iter((0..400).map(|_| {
+            let [x, z] = [(); 2].map(|()| random.i16(850..1150));
+            let far = [x, z].map(|at| at + random.i16(1..40));
+            quad([x, z], far, random.u32(..) | 0xff00_0000)
+        }));
+        let whole = draw(camera, &quads).pixels;
+        assert!(whole[480 * 135..][..480 * 2].iter().any(|&it| it != BLUE));
+        assert!(halves.draw(&list(camera, &quads)).concat() == whole);
+    }
 }
