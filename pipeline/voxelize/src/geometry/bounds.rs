@@ -1,5 +1,7 @@
 //! Boxes around quads.
 
+use vxcook_spec::pak::Vertex;
+
 use super::quad::Quad;
 
 /// A box in pixels.
@@ -22,8 +24,16 @@ impl Bounds {
         points.fold(Self::EMPTY, Self::union)
     }
 
+    /// It compares whole vertices, which the compiler vectorises.
     pub fn of_quads<'a>(quads: impl Iterator<Item = &'a Quad>) -> Self {
-        Self::of(quads.flatten().map(|vertex| vertex.position))
+        let (mut min, mut max) = ([i16::MAX; 8], [i16::MIN; 8]);
+        quads.flatten().for_each(|&vertex| {
+            let lanes: [i16; 8] = bytemuck::cast(vertex);
+            min = std::array::from_fn(|lane| min[lane].min(lanes[lane]));
+            max = std::array::from_fn(|lane| max[lane].max(lanes[lane]));
+        });
+        let [min, max] = [min, max].map(|lanes| bytemuck::cast::<_, Vertex>(lanes).position);
+        Self { min, max }
     }
 
     #[inline]

@@ -143,8 +143,10 @@ impl Face {
     pub(crate) fn with_ground_contact(mut self) -> Self {
         for (corner, color) in self.corners.iter().zip(&mut self.colors) {
             let below = CONTACT_HEIGHT - corner[1].clamp(0, CONTACT_HEIGHT);
-            let light = 1.0 - ao::CONTACT * f32::from(below) / f32::from(CONTACT_HEIGHT);
-            *color = color.map(|channel| dim(channel, light));
+            if below > 0 {
+                let light = 1.0 - ao::CONTACT * f32::from(below) / f32::from(CONTACT_HEIGHT);
+                *color = color.map(|channel| dim(channel, light));
+            }
         }
         self
     }

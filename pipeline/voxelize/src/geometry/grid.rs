@@ -6,7 +6,7 @@ use vxcook_spec::shade;
 
 use super::drawing::Paint;
 use super::face::{CONTACT_HEIGHT, Face, Facing};
-use super::merge::{Looks, Merger, Patch};
+use super::merge::{Exposed, Looks, Merger, Patch};
 
 /// A box of voxels. Coordinates are east, up and south, and may be negative.
 #[derive(Clone, Debug)]
@@ -62,6 +62,24 @@ impl Grid {
             solid: vec![0; row_words * size[1] * size[2]],
             row_words,
         }
+    }
+
+    /// What `paint` gives for each place within `bounds`.
+    #[inline]
+    pub fn from_fn(bounds: [Range<i32>; 3], paint: impl Fn([i32; 3]) -> Paint) -> Self {
+        let mut grid = Self::new(bounds.clone());
+        let [xs, ys, zs] = bounds;
+        let places = ys.flat_map(|y| zs.clone().map(move |z| (y, z)));
+        let rows = grid.cells.chunks_mut(xs.len().max(1));
+        let words = grid.solid.chunks_mut(grid.row_words.max(1));
+        for ((row, words), (y, z)) in rows.zip(words).zip(places) {
+            (row.iter_mut().zip(xs.clone())).for_each(|(cell, x)| *cell = paint([x, y, z]));
+            for (word, cells) in words.iter_mut().zip(row.chunks(64)) {
+                *word =
+                    (cells.iter().rev()).fold(0, |bits, it| bits << 1 | u64::from(!it.is_air()));
+            }
+        }
+        grid
     }
 
     /// Makes each voxel `pixels` wide. It still shows one texel.
@@ -128,24 +146,29 @@ impl Grid {
         let mut looks = Looks::default();
         let exposed = Facing::ALL.map(|facing| {
             let [normal, across, down] = axes(facing);
-            let mut layers = vec![Vec::new(); self.size[normal]];
+            let mut exposed = Vec::with_capacity(self.size[across] * self.size[down]);
             self.each_exposed(facing, |at| {
                 let place = std::array::from_fn(|axis| at[axis] as i32 + self.min[axis]);
                 let paint = skin(place, facing, self.cells[self.index(at)]);
                 if !paint.is_air() {
                     looks.learn(paint);
-                    layers[at[normal]].push(([at[across], at[down]], paint));
+                    exposed.push(Exposed {
+                        depth: at[normal] as u16,
+                        at: [at[across] as u16, at[down] as u16],
+                        paint,
+                    });
                 }
             });
-            layers
+            exposed.sort_by_key(|face| face.depth);
+            exposed
         });
         let mut faces = Vec::new();
         let mut merger = Merger::new((i32::from(Face::MAX_SIDE) / self.scale).max(1) as usize);
-        for (facing, layers) in Facing::ALL.into_iter().zip(exposed) {
+        for (facing, exposed) in Facing::ALL.into_iter().zip(exposed) {
             let seam = self.contact_seam(facing, lighting);
-            for (depth, cells) in layers.iter().enumerate() {
-                let buried = |cell| self.is_buried(facing, depth, cell);
-                merger.merge(cells, seam, &looks, buried, |patch| {
+            for layer in exposed.chunk_by(|a, b| a.depth == b.depth) {
+                let depth = usize::from(layer[0].depth);
+                merger.merge(layer, seam, &looks, self.buried(facing, depth), |patch| {
                     faces.push(self.face(facing, depth, &patch, lighting));
                 });
             }
@@ -187,18 +210,22 @@ impl Grid {
         }
     }
 
-    /// Whether there are voxels on both sides of a face.
-    #[inline]
-    fn is_buried(&self, facing: Facing, depth: usize, [column, row]: [usize; 2]) -> bool {
+    /// Tells whether there are voxels on both sides of the face at a column and row of a layer.
+    fn buried(&self, facing: Facing, depth: usize) -> impl Fn([usize; 2]) -> bool {
+        let row_bits = self.row_words * 64;
+        let strides = [1, row_bits * self.size[2], row_bits];
         let [normal, across, down] = axes(facing);
-        let mut at = [0; 3];
-        (at[normal], at[across], at[down]) = (depth, column, row);
-        let mut beyond = at;
-        beyond[normal] = depth.wrapping_add_signed(facing.normal()[normal] as isize);
-        [at, beyond].into_iter().all(|[x, y, z]| {
-            let word = self.row(y, z).get(x / 64);
-            word.is_some_and(|bits| bits >> (x % 64) & 1 != 0)
-        })
+        let beyond = depth.wrapping_add_signed(facing.normal()[normal] as isize);
+        let layers = (beyond < self.size[normal])
+            .then(|| [depth, beyond].map(|layer| layer * strides[normal]));
+        let (across, down) = (strides[across], strides[down]);
+        move |[column, row]| {
+            let is_solid = |layer: usize| {
+                let bit = layer + column * across + row * down;
+                self.solid[bit / 64] >> (bit % 64) & 1 != 0
+            };
+            layers.is_some_and(|[near, far]| is_solid(near) && is_solid(far))
+        }
     }
 
     fn face(&self, facing: Facing, depth: usize, patch: &Patch, lighting: &Lighting) -> Face {

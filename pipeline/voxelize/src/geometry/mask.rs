@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::flood::flood;
+use super::rect::Rect;
 
 /// A pixel's column and row, from the top left.
 pub(crate) type Pixel = (i32, i32);
@@ -93,8 +94,9 @@ impl Mask {
     /// Its connected components, in reading order. Each starts with its first pixel in that order.
     pub fn components(&self, steps: &[Pixel]) -> Vec<Vec<Pixel>> {
         let mut rest = self.clone();
-        let components = self.pixels().map(|seed| rest.drain([seed], steps));
-        components.filter(|pixels| !pixels.is_empty()).collect()
+        let component = |seed @ (x, y)| rest.get(x, y).then(|| rest.drain([seed], steps));
+        let all = Rect::new(0, 0, self.width, self.height).tiles();
+        all.filter_map(component).collect()
     }
 
     #[inline]
@@ -104,7 +106,6 @@ impl Mask {
 
     #[inline]
     fn index(&self, x: i32, y: i32) -> Option<usize> {
-        let inside = (0..self.width).contains(&x) && (0..self.height).contains(&y);
-        inside.then(|| (y * self.width + x) as usize)
+        Rect::new(0, 0, self.width, self.height).index(x, y)
     }
 }

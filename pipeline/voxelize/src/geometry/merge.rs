@@ -76,22 +76,33 @@ impl Patch {
             i32::from(v) + across[1] * column + down[1] * row,
         ]
     }
-
-    #[inline]
-    fn look(&self, offset: [usize; 2], looks: &Looks) -> u32 {
-        if self.steps == [[0; 2]; 2] {
-            self.paint.look()
-        } else {
-            looks.at(self.texel(offset))
-        }
-    }
 }
 
+/// An exposed face of a voxel.
+#[derive(Clone, Copy)]
+pub(super) struct Exposed {
+    /// Its layer, and its column and row there.
+    pub depth: u16,
+    pub at: [u16; 2],
+    pub paint: Paint,
+}
+
+/// The look of the face that is exposed there, or 0, and a bit for whether a patch covers it.
 #[derive(Clone, Copy, Default)]
-struct Cell {
-    /// 0 where no face is exposed.
-    look: u32,
-    covered: bool,
+struct Cell(u32);
+
+impl Cell {
+    const COVERED: u32 = 1 << 31;
+
+    #[inline]
+    fn look(self) -> u32 {
+        self.0 & !Self::COVERED
+    }
+
+    #[inline]
+    fn is_bare(self) -> bool {
+        (1..Self::COVERED).contains(&self.0)
+    }
 }
 
 /// Scratch space, kept from one layer to the next. Between layers every cell is empty.
@@ -115,22 +126,23 @@ impl Merger {
     /// Covers `faces`, which come row by row. No rectangle holds both row `seam` and the one before.
     pub fn merge(
         &mut self,
-        faces: &[([usize; 2], Paint)],
+        faces: &[Exposed],
         seam: usize,
         looks: &Looks,
         buried: impl Fn([usize; 2]) -> bool,
         mut emit: impl FnMut(Patch),
     ) {
-        let ends = faces.iter().map(|(at, _)| [at[0] + 1, at[1] + 1]);
+        let faces = (faces.iter()).map(|face| (face.at.map(usize::from), face.paint));
+        let ends = faces.clone().map(|(at, _)| [at[0] + 1, at[1] + 1]);
         self.end = ends.fold([0; 2], |a, b| [a[0].max(b[0]), a[1].max(b[1])]);
         let area = self.end[0] * self.end[1];
         self.cells
             .resize(area.max(self.cells.len()), Cell::default());
-        for &(at, paint) in faces {
-            self.cell(at).look = paint.look();
+        for (at, paint) in faces.clone() {
+            *self.cell(at) = Cell(paint.look());
         }
-        for &(at, paint) in faces {
-            if !self.cell(at).covered {
+        for (at, paint) in faces.clone() {
+            if self.cell(at).is_bare() {
                 let last_row = if at[1] < seam { seam } else { usize::MAX };
                 let room = [self.end[0] - at[0], self.end[1].min(last_row) - at[1]];
                 let room = room.map(|cells| cells.min(self.max_side));
@@ -139,7 +151,7 @@ impl Merger {
                 emit(patch);
             }
         }
-        for &(at, _) in faces {
+        for (at, _) in faces {
             *self.cell(at) = Cell::default();
         }
     }
@@ -165,6 +177,9 @@ impl Merger {
         };
         let mut best = (1, single);
         for &across in steps {
+            if best.0 == room[0] * room[1] {
+                break;
+            }
             let mut patch = single;
             patch.steps[0] = across;
             let first = self.scan_row(&patch, 0, room[0], looks, buried);
@@ -198,7 +213,8 @@ impl Merger {
             if bare > best.0 {
                 *best = (bare, patch);
             }
-            if patch.size[1] == rows || idle_rows == MAX_BURIED_RUN {
+            let at_most = bare + (rows - patch.size[1]) * patch.size[0];
+            if at_most <= best.0 || idle_rows == MAX_BURIED_RUN {
                 return;
             }
             let row = self.scan_row(&patch, patch.size[1], patch.size[0], looks, buried);
@@ -215,7 +231,7 @@ impl Merger {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn scan_row(
         &self,
         patch: &Patch,
@@ -226,35 +242,28 @@ impl Merger {
     ) -> Row {
         let [left, top] = patch.start;
         let cells = &self.cells[(top + row) * self.end[0] + left..][..limit];
-        let mut found = Row::default();
-        for (column, cell) in cells.iter().enumerate() {
-            let fits = match cell.look {
-                0 => column - found.width < MAX_BURIED_RUN && buried([left + column, top + row]),
-                look => look == patch.look([column, row], looks),
-            };
-            if !fits {
-                break;
-            }
-            found.reach = column + 1;
-            if cell.look != 0 && !cell.covered {
-                found.width = column + 1;
-                found.bare += 1;
+        let buried = |column: usize| buried([left + column, top + row]);
+        match patch.steps {
+            [[0, 0], [0, 0]] => Row::scan(cells, |_| patch.paint.look(), buried),
+            [[du, dv], _] => {
+                let [u, v] = patch.texel([0, row]);
+                let look = |column: i32| looks.at([u + du * column, v + dv * column]);
+                Row::scan(cells, look, buried)
             }
         }
-        found
     }
 
     fn count_bare(&self, patch: &Patch) -> usize {
         let rows = patch.start[1]..patch.start[1] + patch.size[1];
         rows.flat_map(|row| &self.cells[row * self.end[0] + patch.start[0]..][..patch.size[0]])
-            .filter(|cell| cell.look != 0 && !cell.covered)
+            .filter(|cell| cell.is_bare())
             .count()
     }
 
     fn cover(&mut self, patch: &Patch) {
         for row in patch.start[1]..patch.start[1] + patch.size[1] {
             for cell in &mut self.cells[row * self.end[0] + patch.start[0]..][..patch.size[0]] {
-                cell.covered = cell.look != 0;
+                cell.0 |= u32::from(cell.0 != 0) * Cell::COVERED;
             }
         }
     }
@@ -274,4 +283,27 @@ struct Row {
     width: usize,
     /// Faces among them that are still bare.
     bare: usize,
+}
+
+impl Row {
+    /// `look` is what the patch shows in a column.
+    #[inline]
+    fn scan(cells: &[Cell], look: impl Fn(i32) -> u32, buried: impl Fn(usize) -> bool) -> Self {
+        let mut found = Self::default();
+        for (column, cell) in cells.iter().enumerate() {
+            let fits = match cell.look() {
+                0 => column - found.width < MAX_BURIED_RUN && buried(column),
+                exposed => exposed == look(column as i32),
+            };
+            if !fits {
+                break;
+            }
+            found.reach = column + 1;
+            if cell.is_bare() {
+                found.width = column + 1;
+                found.bare += 1;
+            }
+        }
+        found
+    }
 }

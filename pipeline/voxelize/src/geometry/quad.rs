@@ -19,7 +19,8 @@ const _: () = assert!(Texel::SIDE as u32 * Face::UV_STEPS as u32 == UV_ONE);
 pub(crate) fn quad(face: &Face, sheet_rows: u8) -> Quad {
     let sheet_end = u32::from(sheet_rows) * TILE_STEPS;
     let swatch = [TILE_STEPS / 2, sheet_end + TILE_STEPS / 2];
-    let page_rows = u32::from(sheet_rows) + 1;
+    // Multiplying by this divides by the page's rows, exactly for numbers below 2^24.
+    let per_row = u64::from(u32::MAX / (u32::from(sheet_rows) + 1)) + 1;
     std::array::from_fn(|corner| {
         let [u, v] = face.uv.map_or(swatch, |uv| {
             let [u, v] = uv[corner].map(u32::from);
@@ -30,7 +31,10 @@ pub(crate) fn quad(face: &Face, sheet_rows: u8) -> Quad {
         });
         let [red, green, blue] = face.colors[corner];
         Vertex {
-            uv: [u as u16, (v * (UV_ONE / TILE_STEPS) / page_rows) as u16],
+            uv: [
+                u as u16,
+                ((u64::from(v * (UV_ONE / TILE_STEPS)) * per_row) >> 32) as u16,
+            ],
             color: u32::from_le_bytes([red, green, blue, u8::MAX]),
             position: face.corners[corner],
             padding: 0,

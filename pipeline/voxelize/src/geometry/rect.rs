@@ -90,8 +90,10 @@ impl Rect {
     /// A tile's position in reading order.
     #[inline]
     pub(crate) fn index(self, x: i32, y: i32) -> Option<usize> {
-        let (column, row) = (x.wrapping_sub(self.x), y.wrapping_sub(self.y));
-        ((0..self.width).contains(&column) && (0..self.height).contains(&row))
-            .then(|| row as usize * self.width as usize + column as usize)
+        // Without a sign, one comparison finds what lies to either side.
+        let [column, row] =
+            [x.wrapping_sub(self.x), y.wrapping_sub(self.y)].map(i32::cast_unsigned);
+        let [width, height] = [self.width.max(0), self.height.max(0)].map(i32::cast_unsigned);
+        (column < width && row < height).then(|| row as usize * width as usize + column as usize)
     }
 }

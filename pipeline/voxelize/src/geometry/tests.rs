@@ -141,3 +141,15 @@ fn a_flower_keeps_what_its_outline_encloses() {
     pixels.dedup();
     assert_eq!(pixels, [(2, 2), (3, 1), (3, 2), (3, 3), (4, 2)]);
 }
+
+#[test]
+fn a_row_of_the_sheet_is_scaled_to_the_page_as_by_dividing() {
+    let mut face = Face::tile(Facing::Up, [0; 3], [8; 3], 0, [0..8, 0..8], 1.0);
+    for sheet_rows in 1..=16 {
+        for v in 0..u16::from(sheet_rows) * 8 * Face::UV_STEPS - Face::INSET {
+            face.uv = Some([[0, v]; 4]);
+            let expected = u32::from(v) * 16 / (u32::from(sheet_rows) + 1);
+            assert_eq!(u32::from(quad(&face, sheet_rows)[0].uv[1]), expected);
+        }
+    }
+}

@@ -4,9 +4,7 @@ use serde::Serialize;
 use vxcook_spec::TILE_PX;
 
 use super::pane::is_pane;
-use crate::geometry::{
-    BLACK, Drawing, EDGES, Face, Facing, Grid, Lighting, Mask, Paint, Pixel, Rect,
-};
+use crate::geometry::{BLACK, Drawing, EDGES, Face, Facing, Grid, Lighting, Mask, Paint, Pixel};
 
 const LIGHTING: Lighting = Lighting {
     shades: [0.85, 0.5, 1.0, 0.68, 0.8, 0.8],
@@ -24,12 +22,11 @@ pub(crate) struct Bookcase {
 impl Bookcase {
     pub fn faces(&self) -> Vec<Face> {
         let (width, height) = (self.drawing.width(), self.drawing.height());
-        let mut grid = Grid::new([0..width, 0..height, 0..self.depth]);
-        for (x, y) in Rect::new(0, 0, width, height).tiles() {
-            let up = height - 1 - y;
-            let column = [x..x + 1, up..up + 1, 0..self.depth];
-            grid.fill(column, self.drawing.paint(x, y));
-        }
+        let front = Grid::from_fn([0..width, 0..height, 0..1], |[x, y, _]| {
+            self.drawing.paint(x, height - 1 - y)
+        });
+        let bounds = [0..width, 0..height, 0..self.depth];
+        let mut grid = Grid::from_fn(bounds, |[x, y, _]| front.get([x, y, 0]));
         for (x, y) in self.panes() {
             grid.set([x, height - 1 - y, self.depth - 1], Paint::AIR);
         }

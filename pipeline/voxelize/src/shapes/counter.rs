@@ -30,8 +30,7 @@ impl Counter {
             ..0 => z,
             beyond => kept + beyond * (top_rows - kept) / (depth - kept),
         };
-        let mut grid = Grid::new([0..width, 0..self.height, 0..depth]);
-        grid.fill([0..width, 0..self.height, 0..depth], plain);
+        let grid = Grid::from_fn([0..width, 0..self.height, 0..depth], |_| plain);
         grid.resting_faces(&Lighting::DRAWN, |[x, y, z], facing, _| match facing {
             Facing::Up if top_rows == 0 => plain,
             Facing::Up => paint(x, top_row(z)),

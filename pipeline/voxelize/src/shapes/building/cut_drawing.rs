@@ -165,8 +165,7 @@ impl CutDrawing {
 
     #[inline]
     fn index(&self, x: i32, y: i32) -> Option<usize> {
-        ((0..self.width).contains(&x) && (0..self.height).contains(&y))
-            .then(|| (y * self.width + x) as usize)
+        Rect::new(0, 0, self.width, self.height).index(x, y)
     }
 
     #[inline]

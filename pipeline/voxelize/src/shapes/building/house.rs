@@ -82,14 +82,7 @@ impl<'a> Solid<'a> {
     /// The faces within some depths that `wanted` picks, except those of the roof's surface.
     fn slices(&self, depths: Range<i32>, wanted: impl Fn(i32, Facing) -> bool) -> Vec<Face> {
         let [columns, heights, _] = self.bounds();
-        let mut grid = Grid::new([columns.clone(), heights.clone(), depths.clone()]);
-        for y in heights {
-            for z in depths.clone() {
-                for x in columns.clone() {
-                    grid.set([x, y, z], self.voxel([x, y, z]));
-                }
-            }
-        }
+        let grid = Grid::from_fn([columns, heights, depths], |at| self.voxel(at));
         grid.faces_with(&LIGHTING, |at @ [_, y, z], facing, paint| {
             let on_ground = y == 0 && facing == Facing::Down;
             let shown = wanted(z, facing) && !on_ground && !self.is_surface(at);
@@ -133,6 +126,7 @@ impl<'a> Solid<'a> {
         faces
     }
 
+    #[inline(always)]
     pub fn voxel(&self, at @ [x, y, z]: [i32; 3]) -> Paint {
         match self.slab(x) {
             Some(slab) if y >= slab.start => {
@@ -151,6 +145,7 @@ impl<'a> Solid<'a> {
         }
     }
 
+    #[inline(always)]
     fn wall(&self, [x, y, z]: [i32; 3]) -> Paint {
         let art = self.art;
         let mut row = art.ground - 1 - y;

@@ -11,7 +11,7 @@ use vxcook_spec::{CHUNK_TILES, TILE_PX};
 use super::plan::{ChunkPlan, ChunkPos, Column, Heights, Scope, Surface, TileTraits};
 use super::site::{Ground, Placement, Site, Surroundings, commonest};
 use super::volumes::{Strip, Volumes};
-use crate::geometry::Rect;
+use crate::geometry::{EDGES, Rect};
 use crate::stages::classify::{Form, Rule, Spot};
 
 /// The plan of every chunk that has anything in it.
@@ -178,22 +178,32 @@ impl<'a> Planner<'a> {
             plan.box_heights.set(x, y, level.boxed);
         });
         let own = local(site.area).intersection(Heights::EXTENT.grown(-1));
-        own.tiles().for_each(|(x, y)| {
-            let around = [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)];
-            let height = plan.heights.at(x, y);
-            let has_walls = around.iter().any(|&(x, y)| plan.heights.at(x, y) < height);
-            let column = self.column(left + x, top + y, has_walls, &mut plan);
-            plan.columns[y as usize][x as usize] = column;
-        });
+        for y in own.y..own.bottom() {
+            let walls = EDGES.map(|(dx, dy)| plan.heights.above(y, [dx, dy]));
+            let walls = walls.into_iter().fold(0, |all, side| all | side);
+            let first = site.area.index(left + own.x, top + y).unwrap_or(0);
+            for (x, index) in (own.x..own.right()).zip(first..) {
+                let has_walls = walls >> x & 1 != 0;
+                let column = self.column([left + x, top + y], index, has_walls, &mut plan);
+                plan.columns[y as usize][x as usize] = column;
+            }
+        }
         plan
     }
 
-    fn column(&self, x: i32, y: i32, has_walls: bool, plan: &mut ChunkPlan) -> Column {
+    /// `index` is the tile's place among the site's.
+    #[inline]
+    fn column(
+        &self,
+        [x, y]: [i32; 2],
+        index: usize,
+        has_walls: bool,
+        plan: &mut ChunkPlan,
+    ) -> Column {
         let mut column = Column::default();
-        let index = self.site.area.index(x, y);
-        let Some(index) = index.filter(|&index| !self.levels[index].ceded) else {
+        if self.levels[index].ceded {
             return column;
-        };
+        }
         let (spot, mark) = (self.site.spots[index], self.site.marks[index]);
         let mut top = spot.tile;
         let bands = -1..(i32::from(self.levels[index].height) + TILE_PX - 1) / TILE_PX;

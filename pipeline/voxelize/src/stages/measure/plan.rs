@@ -139,6 +139,8 @@ impl ChunkPlan {
         bytes.extend_from_slice(bytemuck::cast_slice(heights.0.as_flattened()));
         bytes.extend_from_slice(bytemuck::cast_slice(box_heights.0.as_flattened()));
         bytes.extend_from_slice(bytemuck::cast_slice(traits));
+        // BLAKE3 hashes eight whole KiB side by side, which is quicker than five and a bit.
+        bytes.resize(bytes.len().next_multiple_of(4096), 0);
         *digest = Digest::of_bytes(&bytes);
     }
 }
@@ -211,15 +213,26 @@ impl Heights {
     /// north-west. Behind both of its edges, the diagonal neighbour adds nothing.
     #[inline]
     pub fn occlusion(&self, x: i32, y: i32) -> [u8; 4] {
-        let height = self.at(x, y);
-        let taller = |dx, dy| u8::from(self.at(x + dx, y + dy) > height);
-        let (north, south, west, east) = (taller(0, -1), taller(0, 1), taller(-1, 0), taller(1, 0));
+        let (x, y) = (x as usize % SIDE, y as usize % SIDE);
+        let height = self.0[y + 1][x + 1];
+        let taller = |column: usize, row: usize| u8::from(self.0[y + row][x + column] > height);
+        let (north, south, west, east) = (taller(1, 0), taller(1, 2), taller(0, 1), taller(2, 1));
         [
-            (south + west + taller(-1, 1)).min(2),
-            (south + east + taller(1, 1)).min(2),
-            (north + east + taller(1, -1)).min(2),
-            (north + west + taller(-1, -1)).min(2),
+            (south + west + taller(0, 2)).min(2),
+            (south + east + taller(2, 2)).min(2),
+            (north + east + taller(2, 0)).min(2),
+            (north + west + taller(0, 0)).min(2),
         ]
+    }
+
+    /// A bit for each tile of a row that stands above its neighbour `dx`, `dy` away.
+    #[inline]
+    pub fn above(&self, y: i32, [dx, dy]: [i32; 2]) -> u16 {
+        let row = |dx: i32, dy: i32| &self.0[(y + 1 + dy) as usize][(1 + dx) as usize..][..SIDE];
+        let (own, other) = (row(0, 0), row(dx, dy));
+        // In two steps, since the compiler vectorises each.
+        let bits: [u16; SIDE] = std::array::from_fn(|x| if own[x] > other[x] { 1 << x } else { 0 });
+        bits.into_iter().sum()
     }
 
     #[inline]

@@ -7,6 +7,7 @@
 use vxcook_spec::pak::{UV_ONE, Vertex};
 use vxcook_spec::{BLOCK_PX, BLOCK_TILES, CHUNK_PX, CHUNK_TILES, TILE_PX};
 
+use super::tiles::Tiles;
 use crate::geometry::{Face, Facing, Quad, Rect};
 use crate::stages::measure::{ChunkPlan, Surface};
 
@@ -25,10 +26,9 @@ const BLOCK: Rect = Rect {
 const _: () = assert!(CHUNK_TILES == BLOCK_TILES * BLOCK_TILES);
 
 /// Which of a chunk's tiles a bake stands in for.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct BakedFloor {
-    /// A bit for each tile, row by row.
-    replaced: [u16; CHUNK_TILES as usize],
+    replaced: Tiles,
     /// The tile ids of each block on the page. They are sorted, so that chunks made of the same
     /// blocks share a page.
     pub pictures: Vec<[u8; 16]>,
@@ -49,13 +49,12 @@ impl BakedFloor {
 
     /// How many fewer quads the floor takes with the bake.
     pub fn saving(&self) -> usize {
-        let tiles: u32 = self.replaced.iter().map(|row| row.count_ones()).sum();
-        tiles as usize - self.patches.len()
+        self.replaced.count() - self.patches.len()
     }
 
     #[inline]
     pub fn replaces(&self, x: i32, y: i32) -> bool {
-        self.replaced[y as usize] >> x & 1 != 0
+        self.replaced.contains(x, y)
     }
 
     /// The page's width and height in tiles, and its tile ids in reading order. A block that no
@@ -123,7 +122,7 @@ impl BakedFloor {
         }
         self.pictures.push(picture);
         for row in 0..BLOCK_TILES {
-            self.replaced[(top + row) as usize] |= (wanted >> (row * BLOCK_TILES) & 0xf) << left;
+            self.replaced.0[(top + row) as usize] |= (wanted >> (row * BLOCK_TILES) & 0xf) << left;
         }
         while wanted != 0 {
             let patch = largest_patch(wanted, allowed);
@@ -151,6 +150,9 @@ impl BakedFloor {
 
 /// The rectangle of `allowed` tiles, from the first wanted row down, that holds most `wanted` ones.
 fn largest_patch(wanted: u16, allowed: u16) -> Rect {
+    if wanted == u16::MAX {
+        return BLOCK;
+    }
     let first = wanted.trailing_zeros() as i32;
     let (column, row) = (first % BLOCK_TILES, first / BLOCK_TILES);
     let mut best = (0, Rect::new(column, row, 1, 1));

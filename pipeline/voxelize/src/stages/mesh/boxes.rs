@@ -1,15 +1,16 @@
 //! Meshes a chunk's columns: their tops, their roofs, and their sides in bands of one tile.
 
-use vxcook_spec::{CHUNK_PX, CHUNK_TILES, TILE_PX, ao, shade};
+use vxcook_spec::{CHUNK_PX, TILE_PX, ao, shade};
 
 use super::baked_floor::BakedFloor;
+use super::tiles::Tiles;
 use super::weld::{Panel, weld};
-use crate::geometry::{Bounds, Face, Facing, Lighting, Quad, Rect, quad};
-use crate::stages::measure::{ChunkPlan, Column, Heights, Scope, Surface, TileTraits};
+use crate::geometry::{Bounds, Face, Facing, Lighting, Quad, dim, quad};
+use crate::stages::measure::{ChunkPlan, Column, Heights, Surface, TileTraits};
 
 const TILE: i16 = TILE_PX as i16;
 
-/// The quads of the columns in a rectangle of a chunk's ring or body.
+/// The quads of some of a chunk's columns.
 #[derive(Default)]
 pub(super) struct Boxes {
     /// Floor that a bake can stand in for.
@@ -24,38 +25,38 @@ pub(super) struct Boxes {
 }
 
 impl Boxes {
-    pub fn of(plan: &ChunkPlan, scope: Scope, tiles: Rect, floor: &BakedFloor) -> Self {
-        let in_scope = |x, y| plan.body.contains(x, y) == (scope == Scope::Body);
-        let solid = Mesher::new(plan, false, tiles, |x, y| {
-            in_scope(x, y) && plan.column(x, y).surface != Surface::Absent
-        });
+    /// Meshes the columns on the `solid` tiles, and the boxes of the `round` ones.
+    pub fn of(plan: &ChunkPlan, [solid, round]: [Tiles; 2], floor: &BakedFloor) -> Self {
         let mut boxes = Self::default();
-        if solid.tile_count() == 0 {
+        let count = solid.count();
+        if count == 0 {
             return boxes;
         }
-        let [mut baked, mut kept, mut water] =
-            [(); 3].map(|()| Vec::with_capacity(solid.tile_count()));
-        solid.each_tile(|x, y| match plan.column(x, y).surface {
-            Surface::Roof => solid.roof(x, y, &mut boxes.front),
-            Surface::Water => water.push(solid.top(x, y)),
-            _ if floor.replaces(x, y) => baked.push(solid.top(x, y)),
-            _ => kept.push(solid.top(x, y)),
+        let [mut baked, mut kept, mut water] = [(); 3].map(|()| Vec::with_capacity(count));
+        boxes.front.reserve(count);
+        let solid = Mesher::new(plan, false, solid);
+        solid.tiles.each(|x, y| {
+            let panels = match plan.column(x, y).surface {
+                Surface::Roof => return solid.roof(x, y, &mut boxes.front),
+                Surface::Water => &mut water,
+                _ if floor.replaces(x, y) => &mut baked,
+                _ => &mut kept,
+            };
+            panels.push(solid.top(x, y));
         });
         solid.emit(&mut baked, Facing::Up, &mut boxes.baked);
         solid.emit(&mut kept, Facing::Up, &mut boxes.front);
         solid.emit(&mut water, Facing::Up, &mut boxes.water);
-        solid.walls(Facing::North, &mut boxes.back);
+        solid.walls(Facing::North, &mut kept, &mut boxes.back);
         for facing in [Facing::South, Facing::East, Facing::West] {
-            solid.walls(facing, &mut boxes.front);
+            solid.walls(facing, &mut kept, &mut boxes.front);
         }
 
-        let round = Mesher::new(plan, true, tiles, |x, y| {
-            plan.column(x, y).round && in_scope(x, y)
-        });
-        round.each_tile(|x, y| kept.push(round.top(x, y)));
+        let round = Mesher::new(plan, true, round);
+        round.tiles.each(|x, y| kept.push(round.top(x, y)));
         round.emit(&mut kept, Facing::Up, &mut boxes.round);
         for facing in [Facing::North, Facing::South, Facing::East, Facing::West] {
-            round.walls(facing, &mut boxes.round);
+            round.walls(facing, &mut kept, &mut boxes.round);
         }
         boxes
     }
@@ -77,23 +78,19 @@ struct Mesher<'a> {
     plan: &'a ChunkPlan,
     round: bool,
     heights: &'a Heights,
-    /// A bit for each tile to mesh, row by row.
-    tiles: [u16; CHUNK_TILES as usize],
+    tiles: Tiles,
+    /// The brightness of a floor's corner and of a lid's, by how many taller tiles shade it.
+    top_lights: [[u8; 3]; 2],
     /// The chunk's north-west corner in pixels.
     origin: [i16; 2],
 }
 
 impl<'a> Mesher<'a> {
-    fn new(
-        plan: &'a ChunkPlan,
-        round: bool,
-        within: Rect,
-        wanted: impl Fn(i32, i32) -> bool,
-    ) -> Self {
-        let mut tiles = [0; CHUNK_TILES as usize];
-        within
-            .tiles()
-            .for_each(|(x, y)| tiles[y as usize] |= u16::from(wanted(x, y)) << x);
+    fn new(plan: &'a ChunkPlan, round: bool, tiles: Tiles) -> Self {
+        let lights = |shade: f32| {
+            let light = |taller: f32| shade * (1.0 - ao::STEP * taller).max(ao::FLOOR);
+            [0.0, 1.0, 2.0].map(|taller| dim(u8::MAX, light(taller)))
+        };
         Self {
             plan,
             round,
@@ -103,21 +100,8 @@ impl<'a> Mesher<'a> {
                 &plan.heights
             },
             tiles,
+            top_lights: [shade::UP, shade::VOLUME_TOP].map(lights),
             origin: [plan.position.x, plan.position.y].map(|at| at * CHUNK_PX as i16),
-        }
-    }
-
-    fn tile_count(&self) -> usize {
-        self.tiles.iter().map(|row| row.count_ones() as usize).sum()
-    }
-
-    #[inline]
-    fn each_tile(&self, mut visit: impl FnMut(i32, i32)) {
-        for (y, mut row) in (0..).zip(self.tiles) {
-            while row != 0 {
-                visit(row.trailing_zeros() as i32, y);
-                row &= row - 1;
-            }
         }
     }
 
@@ -125,7 +109,8 @@ impl<'a> Mesher<'a> {
     fn emit(&self, panels: &mut Vec<Panel>, facing: Facing, quads: &mut Vec<Quad>) {
         weld(panels);
         let faces = panels.drain(..).map(|panel| panel.face(facing));
-        quads.extend(faces.map(|face| quad(&face, self.plan.sheet_rows)));
+        let sheet_rows = self.plan.sheet_rows;
+        quads.extend(faces.map(|face| quad(&face, sheet_rows)));
     }
 
     #[inline]
@@ -137,16 +122,15 @@ impl<'a> Mesher<'a> {
     }
 
     /// A level top. Each corner is darkened by the taller tiles beside it.
-    #[inline]
+    #[inline(always)]
     fn top(&self, x: i32, y: i32) -> Panel {
         let (column, height) = (self.plan.column(x, y), self.heights.at(x, y));
-        let (tile, shade) = match column.surface {
-            _ if self.round => (column.round_tile, shade::UP),
-            Surface::Lid => (column.top, shade::VOLUME_TOP),
-            _ => (column.top, shade::UP),
+        let (tile, is_lid) = match self.round {
+            true => (column.round_tile, false),
+            false => (column.top, column.surface == Surface::Lid),
         };
-        let light = |taller: u8| shade * (1.0 - ao::STEP * f32::from(taller)).max(ao::FLOOR);
-        let light = self.heights.occlusion(x, y).map(light);
+        let lights = &self.top_lights[usize::from(is_lid)];
+        let light = (self.heights.occlusion(x, y)).map(|taller| lights[usize::from(taller)]);
         let [west, north] = self.corner(x, y);
         Panel::new(self.art(tile), [west, north, height], 0..TILE, light)
     }
@@ -176,18 +160,16 @@ impl<'a> Mesher<'a> {
         }
     }
 
-    /// The sides that look one way, wherever the neighbour is lower.
-    fn walls(&self, facing: Facing, quads: &mut Vec<Quad>) {
+    /// The sides that look one way, wherever the neighbour is lower. `panels` is scratch space.
+    fn walls(&self, facing: Facing, panels: &mut Vec<Panel>, quads: &mut Vec<Quad>) {
         let [dx, _, dy] = facing.normal();
-        let mut walls = Vec::new();
-        self.each_tile(|x, y| {
+        let tiles = self.tiles.filter(|y| self.heights.above(y, [dx, dy]));
+        let mut walls = Vec::with_capacity(tiles.count());
+        tiles.each(|x, y| {
             let (foot, top) = (self.heights.at(x + dx, y + dy), self.heights.at(x, y));
-            if foot < top {
-                walls.push(self.wall(x, y, facing, foot..top));
-            }
+            walls.push(self.wall(x, y, facing, foot..top));
         });
         walls.sort_unstable_by_key(|wall| (wall.depth, wall.left));
-        let mut panels = Vec::new();
         for plane in walls.chunk_by(|a, b| a.depth == b.depth) {
             let lowest = plane.iter().map(|wall| wall.span.start).min().unwrap_or(0);
             let highest = plane.iter().map(|wall| wall.span.end).max().unwrap_or(0);
@@ -198,7 +180,7 @@ impl<'a> Mesher<'a> {
                         .filter_map(|wall| self.band(wall, band, facing)),
                 );
             }
-            self.emit(&mut panels, facing, quads);
+            self.emit(panels, facing, quads);
         }
     }
 
@@ -258,6 +240,7 @@ impl<'a> Mesher<'a> {
             light(right, high),
             light(left, high),
         ];
+        let light = light.map(|light| dim(u8::MAX, light));
         let rows = ceiling - high..ceiling - low;
         Some(Panel::new(
             self.art(tile),

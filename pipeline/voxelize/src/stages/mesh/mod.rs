@@ -10,6 +10,7 @@ mod painted;
 mod run;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod weld;
 
 use std::collections::BTreeSet;
@@ -29,8 +30,9 @@ pub use models::Models;
 use models::{Built, FaceSort};
 use run::{Instance, Mesh, Solids};
 pub(crate) use run::{Placement, Run, Step};
+use tiles::Tiles;
 
-use super::measure::{ChunkPlan, Scope};
+use super::measure::{ChunkPlan, Scope, Surface};
 use crate::geometry::{Bounds, Quad, Rect};
 
 /// A bake costs a draw call, so it has to save at least this many quads.
@@ -49,6 +51,8 @@ pub struct Meshed {
     pub(crate) runs: Vec<Run>,
     /// What the runs place.
     pub(crate) models: Vec<Arc<Built>>,
+    /// What the bake page shows, if a mesh has one.
+    pub(crate) floor: BakedFloor,
 }
 
 /// Meshes one chunk.
@@ -60,11 +64,24 @@ pub fn mesh(plan: &ChunkPlan, models: &Models) -> Meshed {
         meshes: ChunkMeshes::default(),
         runs: Vec::new(),
         models: built.clone(),
+        floor: BakedFloor::default(),
     };
+    let columns = [
+        Tiles::from_fn(|x, y| plan.column(x, y).surface != Surface::Absent),
+        Tiles::from_fn(|x, y| plan.column(x, y).round),
+    ];
     // The ring comes first, so that the map proper wins where the two meet at equal depth.
     for scope in [Scope::Ring, Scope::Body] {
         let instances = instances_of(scope);
-        let mut writer = Writer::new(plan, scope, &mut chunk);
+        if scope == Scope::Body {
+            chunk.floor = BakedFloor::of(plan);
+        }
+        let mut writer = Writer {
+            plan,
+            scope,
+            columns: columns.map(|tiles| tiles.part(plan.body, scope == Scope::Body)),
+            chunk: &mut chunk,
+        };
         for (tiles, instances) in portions(plan, instances) {
             writer.add_group(tiles, &instances);
         }
@@ -130,7 +147,7 @@ fn portions<'a>(plan: &ChunkPlan, instances: Vec<Instance<'a>>) -> Vec<(Rect, Ve
     let cost = count(&instances, [Layer::Terrain, Layer::TreeCoarse])
         + count(&instances, [Layer::Grass, Layer::Flower]) / thinning;
     if cost <= MAX_WHOLE_QUADS {
-        return vec![(Rect::new(0, 0, CHUNK_TILES, CHUNK_TILES), instances)];
+        return vec![(Tiles::CHUNK, instances)];
     }
     let half = CHUNK_TILES / 2;
     let quarter = |(x, y)| (Rect::new(x * half, y * half, half, half), Vec::new());
@@ -157,25 +174,15 @@ fn count(instances: &[Instance], layers: [Layer; 2]) -> usize {
 struct Writer<'a> {
     plan: &'a ChunkPlan,
     scope: Scope,
-    floor: BakedFloor,
+    /// The scope's tiles that have a column, and those of them with round scenery.
+    columns: [Tiles; 2],
     chunk: &'a mut Meshed,
 }
 
-impl<'a> Writer<'a> {
-    fn new(plan: &'a ChunkPlan, scope: Scope, chunk: &'a mut Meshed) -> Self {
-        Self {
-            plan,
-            scope,
-            floor: match scope {
-                Scope::Body => BakedFloor::of(plan),
-                Scope::Ring | Scope::Stamp(_) => BakedFloor::default(),
-            },
-            chunk,
-        }
-    }
-
+impl Writer<'_> {
     fn add_group(&mut self, tiles: Rect, instances: &[Instance]) {
-        let mut boxes = Boxes::of(self.plan, self.scope, tiles, &self.floor);
+        let columns = self.columns.map(|all| all.part(tiles, true));
+        let mut boxes = Boxes::of(self.plan, columns, &self.chunk.floor);
         let bounds = instances.iter().map(Instance::bounds);
         let Bounds { min, max } = bounds.fold(boxes.bounds(), Bounds::union);
         let [terrain, bake, kept] = self.add_terrain(tiles, instances, &mut boxes);
@@ -244,7 +251,7 @@ impl<'a> Writer<'a> {
         let terrain = Mesh::gather(instances, Layer::Terrain, own);
         let kept = terrain.kept(self.next_run());
         let terrain = self.store(terrain);
-        let grid = self.floor.quads(self.plan, tiles);
+        let grid = self.chunk.floor.quads(self.plan, tiles);
         match kept {
             Some((kept, left_out))
                 if !grid.is_empty() && left_out >= grid.len() + MIN_BAKE_SAVING =>

@@ -2,7 +2,7 @@
 
 use vxcook_spec::TILE_PX;
 
-use crate::geometry::{Face, Facing, Texel, dim};
+use crate::geometry::{Face, Facing, Texel};
 use crate::stages::measure::TileTraits;
 
 /// How far back a panel looks for the one above it: a row of a chunk.
@@ -28,7 +28,7 @@ impl Panel {
         (tile, traits): (u8, TileTraits),
         [across, down, depth]: [i16; 3],
         rows: std::ops::Range<i16>,
-        light: [f32; 4],
+        light: [u8; 4],
     ) -> Self {
         let [u, v] = Texel::new(tile, 0, rows.start as u8).position();
         let height = rows.end - rows.start;
@@ -39,7 +39,7 @@ impl Panel {
                 [u, u + length(traits.even_rows, TILE_PX as i16)],
                 [v, v + length(traits.even_columns, height)],
             ],
-            light: light.map(|light| dim(u8::MAX, light)),
+            light,
             depth,
         }
     }
@@ -79,22 +79,31 @@ impl Panel {
         }
     }
 
+    /// Its top edge (0) or its bottom edge (1), as one number.
+    #[inline]
+    fn edge(&self, end: usize) -> u64 {
+        let [[left, right], down] = self.extent.map(|ends| ends.map(|at| u64::from(at as u16)));
+        left | right << 16 | down[end] << 32
+    }
+
     /// Grows along `axis` over `next`, if that starts where it ends and no pixel changes.
     #[inline]
     fn absorb(&mut self, next: &Self, axis: usize) -> bool {
         let other = 1 - axis;
         let is_stretched = |panel: &Self| panel.art[axis][0] == panel.art[axis][1];
         let [bottom_left, bottom_right, top_right, top_left] = self.light;
-        let joins = self.extent[axis][1] == next.extent[axis][0]
-            && self.extent[other] == next.extent[other]
-            && self.art[axis][1] == next.art[axis][0]
-            && self.art[other] == next.art[other]
-            && is_stretched(self) == is_stretched(next)
-            && (self.light, self.depth) == (next.light, next.depth)
-            && next.extent[axis][1] - self.extent[axis][0] <= Face::MAX_SIDE
-            && match axis {
-                0 => (bottom_left, top_left) == (bottom_right, top_right),
-                _ => (bottom_left, bottom_right) == (top_left, top_right),
+        // No processor can guess these one by one, so all are worked out before one branch.
+        let joins = (self.extent[axis][1] == next.extent[axis][0])
+            & (self.extent[other] == next.extent[other])
+            & (self.art[axis][1] == next.art[axis][0])
+            & (self.art[other] == next.art[other])
+            & (is_stretched(self) == is_stretched(next))
+            & (self.light == next.light)
+            & (self.depth == next.depth)
+            & (next.extent[axis][1] - self.extent[axis][0] <= Face::MAX_SIDE)
+            & match axis {
+                0 => [bottom_left, top_left] == [bottom_right, top_right],
+                _ => [bottom_left, bottom_right] == [top_left, top_right],
             };
         if joins {
             self.extent[axis][1] = next.extent[axis][1];
@@ -115,10 +124,17 @@ pub(super) fn weld(panels: &mut Vec<Panel>) {
     let mut kept = 0;
     for index in 0..panels.len() {
         let panel = panels[index];
-        let recent = kept - ROW_PANELS.min(kept)..kept;
-        match recent.rev().find(|&above| panels[above].absorb(&panel, 1)) {
-            // It now reaches this row, so the next row must find it among the recent ones.
-            Some(above) => panels[above..kept].rotate_left(1),
+        let recent = &mut panels[kept - ROW_PANELS.min(kept)..kept];
+        // Panels never overlap, so at most one ends where this one starts.
+        let joint = panel.edge(0);
+        let above = recent.iter().rposition(|above| above.edge(1) == joint);
+        match above.filter(|&above| recent[above].absorb(&panel, 1)) {
+            Some(above) => {
+                // It now reaches this row, so the next row must find it among the recent ones.
+                let grown = recent[above];
+                recent.copy_within(above + 1.., above);
+                panels[kept - 1] = grown;
+            }
             None => {
                 panels[kept] = panel;
                 kept += 1;
