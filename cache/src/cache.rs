@@ -15,7 +15,7 @@ use crate::load::Loader;
 use crate::notes::Notes;
 use crate::remote::Remote;
 use crate::warnings::{Trouble, Warnings};
-use crate::write::Writers;
+use crate::write::{Action, Writers};
 use crate::{Blob, Damaged, Entry, Key, Options, unpoisoned};
 
 /// How long a cook waits for a clean-up before it carries on without the lock.
@@ -122,8 +122,24 @@ impl Cache {
             meta: meta.into(),
             blobs: blobs.iter().map(|bytes| Blob::of(bytes)).collect(),
         };
-        self.store.put(group, key, &entry, blobs);
+        self.store.put(group, &[Action::new(key, &entry, blobs)]);
         entry
+    }
+
+    /// Like [`Self::put`] for several results of one blob each, which then share their writes.
+    #[doc(hidden)]
+    pub fn put_all(&self, group: &str, results: &[(Key, &[u8])]) -> Vec<Entry> {
+        let entry = |&(_, bytes): &(Key, &[u8])| Entry {
+            meta: Default::default(),
+            blobs: [Blob::of(bytes)].into(),
+        };
+        let entries: Vec<Entry> = results.iter().map(entry).collect();
+        let actions = (results.iter().zip(&entries))
+            .map(|((key, bytes), entry)| Action::new(*key, entry, std::slice::from_ref(bytes)));
+        if !results.is_empty() {
+            self.store.put(group, &actions.collect::<Vec<_>>());
+        }
+        entries
     }
 
     /// Finishes the open pack of `group`, so that other processes can use it.

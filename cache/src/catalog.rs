@@ -176,14 +176,20 @@ impl Catalog {
     }
 
     /// Adds an action, and the slots that were written for it, to an open pack.
-    pub fn append(&mut self, id: PackId, pack_len: u64, slots: Vec<Slot>, action: (Key, Entry)) {
+    pub fn append(
+        &mut self,
+        id: PackId,
+        pack_len: u64,
+        slots: Vec<Slot>,
+        actions: impl Iterator<Item = (Key, Entry)>,
+    ) {
         let Some(Pack { record, .. }) = self.packs.get_mut(&id) else {
             return;
         };
         let (first_slot, first_action) = (record.slots.len(), record.actions.len());
         record.pack_len = pack_len;
         record.slots.extend(slots);
-        record.actions.push(action);
+        record.actions.extend(actions);
         self.enter(id, first_slot, first_action);
     }
 

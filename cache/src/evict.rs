@@ -12,6 +12,7 @@ use crate::folder::{self, Access, Folder};
 use crate::index::{Use, shortened};
 use crate::record::{self, PackId};
 use crate::warnings::Trouble;
+use crate::write::Action;
 use crate::{Blob, Key};
 
 /// A pack with no more actions than this is what one edit leaves.
@@ -132,9 +133,11 @@ impl Store {
                 if let Ok(blobs) = entry.blobs.iter().map(read).collect::<Result<Vec<_>, _>>() {
                     self.put(
                         "",
-                        *key,
-                        entry,
-                        &Vec::from_iter(blobs.iter().map(Vec::as_slice)),
+                        &[Action::new(
+                            *key,
+                            entry,
+                            &Vec::from_iter(blobs.iter().map(Vec::as_slice)),
+                        )],
                     );
                 }
             }

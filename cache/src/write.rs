@@ -14,6 +14,8 @@ use crate::handles::write_at;
 use crate::record::{self, PackId, Slot};
 use crate::{Blob, Entry, Key, unpoisoned};
 
+/// Blobs are gathered until there are this many bytes, since a short write costs as much as that.
+const WRITE_BYTES: usize = 32 << 10;
 /// A temporary pack is closed at this size, so that eviction can free it.
 const TEMPORARY_PACK_BYTES: u64 = 32 << 20;
 
@@ -34,32 +36,36 @@ struct OpenPack {
 }
 
 /// An action on its way into a pack.
-struct Action<'a> {
+pub(crate) struct Action<'a> {
     key: Key,
     entry: &'a Entry,
     bytes: &'a [&'a [u8]],
     checksums: Vec<u64>,
 }
 
-impl Store {
-    /// Stores an action in the folder, failing that in a temporary file, failing that in memory.
-    pub fn put(&self, group: &str, key: Key, entry: &Entry, bytes: &[&[u8]]) {
-        self.refresh();
-        let checksums = bytes.iter().map(|bytes| record::checksum(bytes)).collect();
-        let action = Action {
+impl<'a> Action<'a> {
+    pub fn new(key: Key, entry: &'a Entry, bytes: &'a [&'a [u8]]) -> Self {
+        Self {
             key,
             entry,
             bytes,
-            checksums,
-        };
+            checksums: bytes.iter().map(|bytes| record::checksum(bytes)).collect(),
+        }
+    }
+}
+
+impl Store {
+    /// Stores actions in the folder, failing that in a temporary file, failing that in memory.
+    pub fn put(&self, group: &str, actions: &[Action]) {
+        self.refresh();
         if let Some(folder) = &self.folder {
-            match self.put_in_folder(folder, group, &action) {
+            match self.put_in_folder(folder, group, actions) {
                 Ok(()) => return,
                 Err(error) => self.warn_unwritable(&error),
             }
         }
-        if self.is_in_memory || self.put_in_temporary(&action).is_err() {
-            self.put_in_memory(&action);
+        if self.is_in_memory || self.put_in_temporary(actions).is_err() {
+            actions.iter().for_each(|action| self.put_in_memory(action));
         }
     }
 
@@ -101,7 +107,7 @@ impl Store {
         Ok(())
     }
 
-    fn put_in_folder(&self, folder: &Folder, name: &str, action: &Action) -> io::Result<()> {
+    fn put_in_folder(&self, folder: &Folder, name: &str, actions: &[Action]) -> io::Result<()> {
         let group = unpoisoned(self.writers.groups.lock())
             .entry(name.to_owned())
             .or_default()
@@ -117,10 +123,12 @@ impl Store {
             }
         };
         let file = self.handles.open(folder, pack.id)?;
-        self.append(pack, action, |bytes, offset| write_at(&file, bytes, offset))
+        self.append(pack, actions, |bytes, offset| {
+            write_at(&file, bytes, offset)
+        })
     }
 
-    fn put_in_temporary(&self, action: &Action) -> io::Result<()> {
+    fn put_in_temporary(&self, actions: &[Action]) -> io::Result<()> {
         let mut group = unpoisoned(self.writers.temporary.lock());
         if group
             .as_ref()
@@ -138,7 +146,9 @@ impl Store {
         let Place::Temporary(file) = pack.place.clone() else {
             unreachable!("the temporary group holds only temporary packs")
         };
-        self.append(pack, action, |bytes, offset| write_at(&file, bytes, offset))
+        self.append(pack, actions, |bytes, offset| {
+            write_at(&file, bytes, offset)
+        })
     }
 
     fn put_in_memory(&self, action: &Action) {
@@ -174,7 +184,7 @@ impl Store {
     fn append(
         &self,
         pack: &mut OpenPack,
-        action: &Action,
+        actions: &[Action],
         write: impl Fn(&[u8], u64) -> io::Result<()>,
     ) -> io::Result<()> {
         if self
@@ -185,17 +195,27 @@ impl Store {
         {
             pack.stored.clear();
         }
-        let mut slots: Vec<Slot> = Vec::new();
+        let (mut slots, mut added) = (Vec::new(), HashSet::new());
+        let (mut gathered, mut written) = (Vec::new(), pack.len);
+        let mut flush = |bytes: &[u8]| {
+            written += bytes.len() as u64;
+            write(bytes, written - bytes.len() as u64)
+        };
         let mut offset = pack.len;
-        for ((&blob, bytes), &checksum) in action
-            .entry
-            .blobs
-            .iter()
-            .zip(action.bytes)
-            .zip(&action.checksums)
-        {
-            if !pack.stored.contains(&blob) && slots.iter().all(|slot| slot.blob != blob) {
-                write(bytes, offset)?;
+        for action in actions {
+            let blobs = action.entry.blobs.iter().zip(action.bytes);
+            for ((&blob, bytes), &checksum) in blobs.zip(&action.checksums) {
+                if pack.stored.contains(&blob) || !added.insert(blob) {
+                    continue;
+                }
+                if gathered.len() + bytes.len() > WRITE_BYTES {
+                    flush(&gathered)?;
+                    gathered.clear();
+                }
+                match bytes.len() > WRITE_BYTES {
+                    true => flush(bytes)?,
+                    false => gathered.extend_from_slice(bytes),
+                }
                 slots.push(Slot {
                     blob,
                     offset,
@@ -204,10 +224,11 @@ impl Store {
                 offset += u64::from(blob.len);
             }
         }
+        flush(&gathered)?;
         pack.len = offset;
-        pack.stored.extend(slots.iter().map(|slot| slot.blob));
-        self.catalog_mut()
-            .append(pack.id, offset, slots, (action.key, action.entry.clone()));
+        pack.stored.extend(added);
+        let actions = actions.iter().map(|it| (it.key, it.entry.clone()));
+        self.catalog_mut().append(pack.id, offset, slots, actions);
         Ok(())
     }
 

@@ -20,6 +20,7 @@ use self::client::{Blobs, Client};
 use self::proto::{ActionResult, Digest, OutputFile};
 use crate::cache::Store;
 use crate::warnings::Trouble;
+use crate::write::Action;
 use crate::{Blob, Entry, Key, RemoteOptions, record, unpoisoned};
 
 /// Changes with the layout of a result.
@@ -148,7 +149,7 @@ impl Remote {
         for (key, result) in results {
             match unpack(key, &result, &blobs) {
                 Ok((entry, bytes)) => {
-                    store.put(GROUP, key, &entry, &bytes);
+                    store.put(GROUP, &[Action::new(key, &entry, &bytes)]);
                     self.known().present.insert(key);
                 }
                 Err(why) => self.reject(store, key, why),

@@ -228,3 +228,31 @@ fn a_lost_blob_that_came_back_in_another_pack_makes_its_actions_whole() {
     drop(cache);
     assert!(open(dir.path()).get(&key(1)).is_some());
 }
+
+#[test]
+fn results_put_together_read_back_whatever_their_sizes() {
+    let dir = tempfile::tempdir().unwrap();
+    let mut random = fastrand::Rng::with_seed(4);
+    let lengths = [10, 0, 20_000, 20_000, 5, 100_000, 7, 32_768, 1, 1];
+    let mut all =
+        Vec::from_iter(lengths.map(|len| Vec::from_iter((0..len).map(|_| random.u8(..)))));
+    all.extend([all[2].clone(), all[5].clone()]);
+    let results = Vec::from_iter((0..).map(key).zip(all.iter().map(Vec::as_slice)));
+    let read_back = |cache: &Cache| {
+        for (key, expected) in &results {
+            let mut bytes = vec![0; expected.len()];
+            let blob = cache.get(key).unwrap().blobs[0];
+            cache.read(&blob, &mut bytes).unwrap();
+            assert!(bytes == *expected);
+        }
+    };
+    for cache in [open(dir.path()), Cache::temporary(), Cache::in_memory()] {
+        let session = cache.begin();
+        for some in results.chunks(7) {
+            assert_eq!(cache.put_all("values", some).len(), some.len());
+        }
+        read_back(&cache);
+        session.finish(&[]);
+    }
+    read_back(&open(dir.path()));
+}

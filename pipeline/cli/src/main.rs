@@ -29,6 +29,10 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 use crate::context::Context;
 
+/// With the system's allocator, a cook spends a tenth of its time there.
+#[global_allocator]
+static HEAP: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Cooks a tile world into one pak of voxel meshes, textures and sound
 #[derive(Debug, Parser)]
 #[command(name = "vxcook", version)]

@@ -118,11 +118,10 @@ fn linked_packages(manifest: &str, platform: &str) -> anyhow::Result<Vec<Package
 impl Package {
     fn licence_texts(&self) -> anyhow::Result<Vec<String>> {
         let mut texts = Vec::new();
-        // QuickJS has a licence of its own, within the crate that carries it.
-        let inner = fs::read_dir(self.manifest_path.with_file_name("quickjs"));
-        for entry in
-            fs::read_dir(self.manifest_path.with_file_name(""))?.chain(inner.into_iter().flatten())
-        {
+        // A C library has a licence of its own, within the crate that carries it.
+        let inner = ["libdeflate", "mimalloc", "quickjs"].into_iter();
+        let inner = inner.flat_map(|name| fs::read_dir(self.manifest_path.with_file_name(name)));
+        for entry in fs::read_dir(self.manifest_path.with_file_name(""))?.chain(inner.flatten()) {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().to_uppercase();
             let words = ["LICENSE", "LICENCE", "COPYING", "NOTICE"];

@@ -12,7 +12,7 @@ use vxcook_spec::pak::compact::MapTable;
 use vxcook_voxelize::shapes::ModelRef;
 use vxcook_voxelize::stages::atlas::Page;
 use vxcook_voxelize::stages::cull::cull;
-use vxcook_voxelize::stages::measure::ChunkPlan;
+use vxcook_voxelize::stages::measure::{ChunkPlan, ChunkPos};
 use vxcook_voxelize::stages::mesh::mesh;
 use vxcook_voxelize::stages::pak::compact::{
     self, Block, Contents, CookedMap, FactoredChunk, ModelId, ModelPieces, PackedMap, PackedPage,
@@ -25,7 +25,7 @@ use super::pages::{Coloring, bindings, coloring, flat_pages, terrain_page};
 use super::painted::{named_pages, own_pages};
 use super::pak::gamedata;
 use super::selected::{cooked, keep_hidden};
-use super::stored::{key, load, store, value};
+use super::stored::{key, load, store, value, values};
 use crate::database::Db;
 use crate::report::{Stage, Subject};
 
@@ -98,18 +98,15 @@ fn pack<'db>(db: &'db dyn Db, map: TrackedMap<'db>) -> (Vec<Arc<ModelPieces>>, S
     let id = map.id(db);
     (db.shared().journal).count(Stage::Measure, Subject::Map(id.clone()), 1);
     let measured = measure_map(db, map);
-    let chunks = (measured.plans.iter()).map(|(&pos, plan)| {
-        let key = key(
-            "factored chunk",
-            &[plan.digest(), Digest::of(&keep_hidden(db))],
-        );
-        let what = format_args!("mesh of chunk {},{} of {id}", pos.x, pos.y);
-        let chunk = value(db, key, what, || {
-            factor(db, plan, Subject::Chunk(id.clone(), pos))
-        });
-        (&**plan, chunk)
-    });
-    let chunks: Vec<_> = tracing::info_span!("mesh", map = id).in_scope(|| chunks.collect());
+    let (places, plans): (Vec<ChunkPos>, Vec<&ChunkPlan>) =
+        (measured.plans.iter().map(|(&pos, plan)| (pos, &**plan))).unzip();
+    let hidden = Digest::of(&keep_hidden(db));
+    let keys = (plans.iter()).map(|plan| key("factored chunk", &[plan.digest(), hidden]));
+    let what = |at: usize| format!("mesh of chunk {},{} of {id}", places[at].x, places[at].y);
+    let run = |at: usize| factor(db, plans[at], Subject::Chunk(id.clone(), places[at]));
+    let chunks = tracing::info_span!("mesh", map = id)
+        .in_scope(|| values(db, &Vec::from_iter(keys), what, run));
+    let chunks: Vec<_> = plans.into_iter().zip(chunks).collect();
     let _span = tracing::info_span!("pack", map = id).entered();
     let (packed, models) = PackedMap::new(&chunks, |model, sheet_rows| {
         Arc::clone(pieces(db, PlacedModel::new(db, model.clone(), sheet_rows)))
@@ -127,10 +124,10 @@ fn factor(db: &dyn Db, plan: &ChunkPlan, chunk: Subject) -> FactoredChunk {
     journal.count(Stage::Mesh, chunk.clone(), 1);
     let meshed = mesh(plan, &db.shared().models);
     if keep_hidden(db) {
-        return FactoredChunk::new(plan, &meshed, &meshed.meshes);
+        return FactoredChunk::new(&meshed, &meshed.meshes);
     }
     journal.count(Stage::Cull, chunk, 1);
-    FactoredChunk::new(plan, &meshed, &cull(&meshed.meshes))
+    FactoredChunk::new(&meshed, &cull(&meshed.meshes))
 }
 
 /// A model whose recipe is at hand.

@@ -93,22 +93,54 @@ pub(super) fn value<T: Serialize + DeserializeOwned>(
     load(db, &key).unwrap_or_else(|| store(db, key, what, run()))
 }
 
-/// Stores a value, and under `--verify` compares it with the one that was there.
+/// Like [`value`] for each of `keys`. `run` and `what` are given a key's place among them.
+pub(super) fn values<T: Serialize + DeserializeOwned>(
+    db: &dyn Db,
+    keys: &[Key],
+    what: impl Fn(usize) -> String,
+    run: impl Fn(usize) -> T,
+) -> Vec<T> {
+    let mut fresh = Vec::new();
+    let value = |(place, key): (usize, &Key)| {
+        load(db, key).unwrap_or_else(|| {
+            let value = run(place);
+            fresh.push((place, encoded(&value)));
+            value
+        })
+    };
+    let values = keys.iter().enumerate().map(value).collect();
+    let results = fresh.iter().map(|(place, bytes)| (keys[*place], &**bytes));
+    store_all(db, &Vec::from_iter(results), |at| what(fresh[at].0));
+    values
+}
+
+/// Stores a value, and gives it back.
 pub(super) fn store<T: Serialize>(
     db: &dyn Db,
     key: Key,
     what: impl std::fmt::Display,
     value: T,
 ) -> T {
-    let shared = db.shared();
-    let before = shared.options.verify.then(|| cache(db).get(&key)).flatten();
-    let bytes = postcard::to_extend(&value, Vec::with_capacity(4096));
-    let bytes = bytes.expect("results have sequences of known length");
-    let entry = cache(db).put(VALUE_GROUP, key, &[], &[&bytes]);
-    if before.is_some_and(|before| before != entry) {
-        (shared.journal).with(|entries| entries.mismatches.push(mismatch(what)));
-    }
+    store_all(db, &[(key, &encoded(&value))], |_| what.to_string());
     value
+}
+
+fn encoded(value: &impl Serialize) -> Vec<u8> {
+    let bytes = postcard::to_extend(value, Vec::with_capacity(4096));
+    bytes.expect("results have sequences of known length")
+}
+
+/// Under `--verify` it compares each with the one that was there.
+fn store_all(db: &dyn Db, results: &[(Key, &[u8])], what: impl Fn(usize) -> String) {
+    let shared = db.shared();
+    let verified = results.iter().filter(|_| shared.options.verify);
+    let before: Vec<_> = verified.map(|(key, _)| cache(db).get(key)).collect();
+    let now = cache(db).put_all(VALUE_GROUP, results);
+    for (at, (before, now)) in before.into_iter().zip(now).enumerate() {
+        if before.is_some_and(|before| before != now) {
+            (shared.journal).with(|entries| entries.mismatches.push(mismatch(what(at))));
+        }
+    }
 }
 
 fn mismatch(what: impl std::fmt::Display) -> Diagnostic {

@@ -2,14 +2,11 @@
 
 use std::cell::RefCell;
 
-use miniz_oxide::DataFormat;
-use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, TDEFLStatus, compress};
+use libdeflater::{CompressionLvl, Compressor};
 use serde::{Deserialize, Serialize};
 
 use crate::stages::atlas::Page;
 
-/// Of miniz's ten levels. Higher ones cost a cold cook far more than they save.
-const LEVEL: u8 = 2;
 /// A PSP inflates a page's block between two frames.
 const STREAM_BLOCK_BYTES: usize = 32 << 10;
 /// Deflate's own tables would outweigh what it saves on less.
@@ -41,19 +38,15 @@ impl std::hash::Hash for Block {
 impl Block {
     /// Deflates `bytes`, unless that makes them no shorter.
     pub(super) fn new(bytes: &[u8]) -> Self {
-        // Making a compressor takes longer than compressing most blocks. This one is plain Rust,
-        // and so gives the same bytes on every processor.
+        // Making a compressor takes longer than compressing most blocks. This one gives the same
+        // bytes on every processor. Its higher levels cost a cold cook far more than they save.
         thread_local! {
-            static COMPRESSOR: RefCell<Box<CompressorOxide>> = RefCell::default();
+            static COMPRESSOR: RefCell<Compressor> = Compressor::new(CompressionLvl::new(1).unwrap_or_default()).into();
         }
         let deflated = (bytes.len() >= LEAST_DEFLATED_BYTES).then(|| {
-            COMPRESSOR.with_borrow_mut(|compressor| {
-                compressor.reset();
-                compressor.set_format_and_level(DataFormat::Raw, LEVEL);
-                let mut out = vec![0; bytes.len() - 1];
-                let (status, _, len) = compress(compressor, bytes, &mut out, TDEFLFlush::Finish);
-                (status == TDEFLStatus::Done).then(|| out[..len].into())
-            })
+            let mut out = vec![0; bytes.len() - 1];
+            let len = COMPRESSOR.with_borrow_mut(|it| it.deflate_compress(bytes, &mut out));
+            len.ok().map(|len| out[..len].into())
         });
         let stored: Box<[u8]> = deflated.flatten().unwrap_or_else(|| bytes.into());
         Self {

@@ -1,14 +1,19 @@
 //! One chunk as placements. The quads of its own columns become placements too, of the few
 //! distinct ones among them.
 
+use std::hash::{Hash, Hasher};
+
+use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use vxcook_spec::pak::compact::{BAKE_PICTURE_TILES, encode_quad};
 
 use crate::geometry::Quad;
-use crate::stages::measure::ChunkPlan;
-use crate::stages::mesh::{BakedFloor, ChunkMeshes, Layer, Meshed, Placement, Step};
+use crate::stages::mesh::{ChunkMeshes, Layer, Meshed, Placement, Step};
 use crate::stages::pak::records::ChunkLayout;
+
+/// Few chunks have more distinct ones.
+const USUAL_OWN_QUADS: usize = 128;
 
 /// A chunk that is ready for the compact pak.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,10 +31,18 @@ pub struct FactoredChunk {
 /// Part of a run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Item {
-    /// One of the own quads, moved east and south.
-    Own(u32, [i16; 2]),
+    /// The bytes of some [`Own`]s. There are too many to store field by field.
+    Own(#[serde(with = "serde_bytes")] Vec<u8>),
     Placed(Placed),
     Interleaved(Vec<Placed>),
+}
+
+/// One of a chunk's own quads, moved east and south.
+#[repr(C, packed)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Own {
+    pub quad: u32,
+    pub at: [i16; 2],
 }
 
 /// Quads of a layer of one of the plan's models, moved.
@@ -44,19 +57,18 @@ pub(super) struct Placed {
 
 impl FactoredChunk {
     /// `meshes` is what the cull has left of the chunk's.
-    pub fn new(plan: &ChunkPlan, meshed: &Meshed, meshes: &ChunkMeshes) -> Self {
+    pub fn new(meshed: &Meshed, meshes: &ChunkMeshes) -> Self {
         let mut chunk = Self {
             layout: meshes.into(),
             runs: Vec::new(),
-            own: Vec::new(),
-            own_ends: Vec::new(),
+            own: Vec::with_capacity(USUAL_OWN_QUADS * 32),
+            own_ends: Vec::with_capacity(USUAL_OWN_QUADS),
             bake: meshes.is_baked().then(|| {
-                let floor = BakedFloor::of(plan);
-                let columns = floor.page_columns() as u8;
-                (floor.pictures, columns)
+                let floor = &meshed.floor;
+                (floor.pictures.clone(), floor.page_columns() as u8)
             }),
         };
-        let mut known = FxHashMap::with_capacity_and_hasher(128, Default::default());
+        let mut known = FxHashMap::with_capacity_and_hasher(USUAL_OWN_QUADS, Default::default());
         for run in &meshed.runs {
             let placed = |placement: &Placement| {
                 let layer = (placement.model * Layer::ALL.len() + run.layer as usize) as u32;
@@ -68,11 +80,14 @@ impl FactoredChunk {
                     at,
                 })
             };
-            let mut items = Vec::new();
+            let mut items = Vec::with_capacity(run.steps.len());
             for step in &run.steps {
                 match step {
+                    Step::Own(quads) if quads.is_empty() => {}
                     Step::Own(quads) => {
-                        items.extend(quads.iter().map(|quad| chunk.own_item(quad, &mut known)))
+                        let own = quads.iter().map(|quad| chunk.place_own(quad, &mut known));
+                        let bytes: Vec<[u8; 8]> = own.map(bytemuck::cast).collect();
+                        items.push(Item::Own(bytes.into_flattened()));
                     }
                     Step::Placed(placement) => items.extend(placed(placement).map(Item::Placed)),
                     Step::Interleaved(all) => {
@@ -92,18 +107,50 @@ impl FactoredChunk {
     }
 
     #[inline]
-    fn own_item(&mut self, quad: &Quad, known: &mut FxHashMap<[u64; 8], u32>) -> Item {
-        let [x, _, z] = quad[0].position;
-        let mut moved = *quad;
-        for vertex in &mut moved {
-            vertex.position[0] -= x;
-            vertex.position[2] -= z;
-        }
-        let number = known.entry(bytemuck::cast(moved)).or_insert_with(|| {
-            encode_quad(&moved, &mut self.own);
+    fn place_own(&mut self, quad: &Quad, known: &mut FxHashMap<Shape, u32>) -> Own {
+        let ([x, _, z], shape) = (quad[0].position, Shape::of(quad));
+        let number = known.get(&shape).copied().unwrap_or_else(|| {
+            let number = self.own_ends.len() as u32;
+            encode_quad(&bytemuck::cast(shape.0), &mut self.own);
             self.own_ends.push(self.own.len() as u32);
-            self.own_ends.len() as u32 - 1
+            known.insert(shape, number);
+            number
         });
-        Item::Own(*number, [x, z])
+        Own {
+            quad: number,
+            at: [x, z],
+        }
+    }
+}
+
+/// A quad whose first corner is moved to an x and a z of 0. It is made, hashed and compared in
+/// whole words, since a processor stalls on reading a word that was just written in parts.
+#[derive(Clone, Copy, Eq)]
+struct Shape([[u64; 2]; 4]);
+
+impl Shape {
+    #[inline]
+    fn of(quad: &Quad) -> Self {
+        // A vertex's second word is its position and its padding. Y and the padding take the borrows.
+        const X_AND_Z: u64 = 0x0000_ffff_0000_ffff;
+        let corners: [[u64; 2]; 4] = bytemuck::cast(*quad);
+        let origin = corners[0][1] & X_AND_Z;
+        let moved = |at: u64| ((at | !X_AND_Z) - origin) & X_AND_Z | at & !X_AND_Z;
+        Self(corners.map(|[paint, at]| [paint, moved(at)]))
+    }
+}
+
+impl PartialEq for Shape {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let pairs = self.0.as_flattened().iter().zip(other.0.as_flattened());
+        pairs.fold(0, |unlike, (a, b)| unlike | a ^ b) == 0
+    }
+}
+
+impl Hash for Shape {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.0.iter()).for_each(|&[paint, at]| state.write_u64(paint ^ at.rotate_left(13)));
     }
 }

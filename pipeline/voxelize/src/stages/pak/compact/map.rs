@@ -8,7 +8,7 @@ use vxcook_spec::pak::compact::{BakeSize, ListWriter, MapTable, Placement};
 use vxcook_spec::pak::{NONE, swizzled_len};
 
 use super::block::Block;
-use super::chunk::{FactoredChunk, Item, Placed};
+use super::chunk::{FactoredChunk, Item, Own, Placed};
 use super::pieces::{ModelId, ModelPieces, pieces};
 use crate::geometry::Quad;
 use crate::shapes::ModelRef;
@@ -90,7 +90,7 @@ impl PackedMap {
             model_numbers: FxHashMap::default(),
             firsts: FxHashMap::default(),
         };
-        let mut lists = vec![ListWriter::default()];
+        let mut lists = Vec::new();
         for used in &runs {
             let (plan, chunk) = &chunks[used.chunk];
             let first_of = |layer| shared.first(plan, layer, &pieces_of);
@@ -103,7 +103,6 @@ impl PackedMap {
             );
         }
         let Shared { models, layers, .. } = shared;
-        lists.retain(|list| list.quads > 0);
         table.lists = lists.iter().map(|list| list.quads).collect();
         let mut blocks: Vec<_> = lists.iter().map(|list| Block::new(&list.bytes)).collect();
 
@@ -154,7 +153,8 @@ impl PackedMap {
 
 /// The map's distinct own quads, and for each chunk the number of each of its own among them.
 fn own_quads<'a>(chunks: &'a [(&ChunkPlan, FactoredChunk)]) -> (Vec<&'a [u8]>, Vec<Vec<u32>>) {
-    let (mut quads, mut known) = (Vec::new(), FxHashMap::default());
+    let mut quads = Vec::new();
+    let mut known = FxHashMap::with_capacity_and_hasher(chunks.len() * 32, Default::default());
     let numbers = chunks.iter().map(|(_, chunk)| {
         if known.len() >= OWN_QUADS_IN_REACH {
             known.clear();
@@ -225,28 +225,39 @@ fn write_run(
     };
     // The cull takes only a prefix, and only of models.
     let mut to_cull = used.quads.start;
-    let mut list = lists.pop().unwrap_or_default();
     for item in items {
-        if list.bytes.len() >= LIST_BYTES {
-            lists.push(std::mem::take(&mut list));
-        }
         match item {
-            &Item::Own(quad, [x, z]) => list.push(&[Placement {
-                first: own_numbers[quad as usize],
-                count: 1,
-                at: [x, 0, z],
-            }]),
+            Item::Own(bytes) => {
+                for &own in bytes.as_chunks::<8>().0 {
+                    let Own { quad, at: [x, z] } = bytemuck::cast(own);
+                    open_list(lists).push(&[Placement {
+                        first: own_numbers[quad as usize],
+                        count: 1,
+                        at: [x, 0, z],
+                    }]);
+                }
+            }
             Item::Placed(placed) => {
                 let culled = to_cull.min(placed.count.into()) as u16;
                 to_cull -= u32::from(culled);
                 if culled < placed.count {
-                    list.push(&[placement(placed, culled)]);
+                    open_list(lists).push(&[placement(placed, culled)]);
                 }
             }
             Item::Interleaved(all) => {
-                list.push(&Vec::from_iter(all.iter().map(|it| placement(it, 0))))
+                open_list(lists).push(&Vec::from_iter(all.iter().map(|it| placement(it, 0))))
             }
         }
     }
-    lists.push(list);
+}
+
+/// The last list, or a new one if that is full.
+#[inline]
+fn open_list(lists: &mut Vec<ListWriter>) -> &mut ListWriter {
+    if (lists.last()).is_none_or(|list| list.bytes.len() >= LIST_BYTES) {
+        let list = lists.push_mut(ListWriter::default());
+        list.bytes.reserve(2 * LIST_BYTES);
+    }
+    let last = lists.len() - 1;
+    &mut lists[last]
 }

@@ -31,7 +31,7 @@ impl ModelPieces {
 
 pub(super) fn pieces<T>(quads: &[T], encode: impl Fn(&T, &mut Vec<u8>)) -> Vec<Piece> {
     let piece = |quads: &[T]| {
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(quads.len() * 32);
         quads.iter().for_each(|quad| encode(quad, &mut bytes));
         Piece {
             quads: quads.len() as u32,

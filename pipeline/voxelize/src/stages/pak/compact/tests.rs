@@ -19,10 +19,7 @@ fn cook(worlds: &[Fixture]) -> Vec<u8> {
     let packed = Vec::from_iter(measured.iter().map(|measured| {
         let chunks = measured.plans.values().map(|plan| {
             let meshed = mesh(plan, &models);
-            (
-                &**plan,
-                FactoredChunk::new(plan, &meshed, &cull(&meshed.meshes)),
-            )
+            (&**plan, FactoredChunk::new(&meshed, &cull(&meshed.meshes)))
         });
         PackedMap::new(&Vec::from_iter(chunks), |model, rows| {
             ModelPieces::new(model, rows, &models).into()
