@@ -330,7 +330,8 @@ impl Cooker {
         let shown = schedule::lay_out(db, &maps)
             .map_err(Failure::from)
             .and_then(|layout| {
-                let view = PakView::new(layout, Arc::clone(cache(db)));
+                let gamedata = Arc::clone(queries::gamedata(db));
+                let view = PakView::new(layout, gamedata, Arc::clone(cache(db)));
                 job.check(budget::check(db, &view, &job.project.psp))?;
                 observer.laid_out(&view);
                 Ok(view)
@@ -340,13 +341,15 @@ impl Cooker {
         let view = shown?;
 
         self.ending = Ending::Blocked;
-        let (system, out) = (self.system(), &self.options.out);
+        let (system, options) = (self.system(), &self.options);
         let unchanged = (self.last.as_ref().and_then(|(_, outputs)| *outputs))
             .filter(|_| !journal.with(|entries| entries.has_laid_out()))
-            .and_then(|Outputs { mut pak, .. }| pak.is_intact(system, out).then_some(pak));
+            .and_then(|Outputs { mut pak, .. }| pak.is_intact(system, &options.out).then_some(pak));
         let locked = job.locked.as_ref().map(|(lock, _)| lock);
         let gamedata = queries::gamedata(db);
-        let outputs = deliver::write(system, out, &view, gamedata, unchanged, locked, observer)?;
+        let outputs = deliver::write(
+            system, options, &view, gamedata, unchanged, locked, observer,
+        )?;
         Ok(outputs.map(|outputs| (units, Some(outputs))))
     }
 

@@ -68,15 +68,18 @@ pub(crate) fn refuse_to_overwrite_a_source(
 /// Writes the pak, unless it is `unchanged`, and `gamedata.json`. `None` if the cache is damaged.
 pub(crate) fn write(
     system: &dyn System,
-    out: &Path,
+    Options { project, out, .. }: &Options,
     pak: &PakView,
     gamedata: &[u8],
     unchanged: Option<Written>,
     locked: Option<&Lock>,
     observer: &dyn Observer,
 ) -> Result<Option<Outputs>, Failure> {
+    // The cook has looked once, but a link may have come while it ran or while the pak was written.
+    let refuse_links = || output::refuse_links_in(system, project, out);
     let gamedata_path = output::gamedata_path(out);
     let write_gamedata = || {
+        refuse_links()?;
         output::replace_if_different(system, &gamedata_path, gamedata)
             .map_err(|error| unwritable(&gamedata_path, &error))
     };
@@ -92,6 +95,7 @@ pub(crate) fn write(
         check(pak.digest)?;
         return outputs(pak, write_gamedata()?);
     }
+    refuse_links()?;
     let (draft, digest) = match output::write_pak(system, pak, out, observer) {
         Ok(written) => written,
         Err(WriteError::Damaged) => return Ok(None),

@@ -22,6 +22,12 @@ pub trait Source {
     fn reopen(&mut self) -> Result<(), SourceError> {
         Ok(())
     }
+
+    /// The GAME section, if it was made from bytes that are still at hand and need no inflating.
+    #[doc(hidden)]
+    fn game_section(&self) -> Option<&[u8]> {
+        None
+    }
 }
 
 /// What went wrong with a [`Source`], in words for the user.
@@ -70,5 +76,9 @@ impl<S: Source + ?Sized> Source for Box<S> {
 
     fn reopen(&mut self) -> Result<(), SourceError> {
         S::reopen(self)
+    }
+
+    fn game_section(&self) -> Option<&[u8]> {
+        S::game_section(self)
     }
 }

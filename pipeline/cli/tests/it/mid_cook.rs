@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use vxcook_cook::{Changes, Cooker, Observer, Options, PakView, Phase};
-use vxcook_spec::pak::Source;
+use vxcook_spec::pak::{Format, Reader, Section, Source};
 
 use crate::edits::{ROAD, with_block};
 use crate::project::{PAK, Project};
@@ -118,4 +118,41 @@ fn any_part_of_the_view_equals_the_file_that_follows_it() {
         assert!(part == file[start..][..part.len()], "at {start}");
     }
     assert!(Source::read_at(&mut view, file.len() as u64, &mut [0]).is_err());
+}
+
+#[test]
+fn the_game_data_that_a_view_has_at_hand_is_the_files() {
+    for format in [Format::Vxpk9, Format::Compact] {
+        let project = Project::demo();
+        let viewer = Viewer(&project, OnceLock::new());
+        let mut options = Options::new(&project.dir);
+        options.format = Some(format);
+        Cooker::new(options).cook_observed(&viewer).unwrap();
+
+        let mut file = Reader::open(project.read(PAK)).unwrap();
+        let stored = file.bytes(file.directory().section(Section::Game)).unwrap();
+        assert!(viewer.1.get().unwrap().game_section() == Some(&stored[..]));
+    }
+}
+
+/// Puts a link where the pak's folder is to be, once the cook has looked for one.
+#[cfg(unix)]
+struct Linker<'a>(&'a Project, &'a std::path::Path);
+
+#[cfg(unix)]
+impl Observer for Linker<'_> {
+    fn laid_out(&self, _: &PakView) {
+        std::fs::create_dir(self.0.path("dist")).unwrap();
+        std::os::unix::fs::symlink(self.1, self.0.path("dist/voxelmon")).unwrap();
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_appears_during_a_cook_is_not_written_through() {
+    let (project, other) = (Project::demo(), tempfile::tempdir().unwrap());
+    let mut cooker = Cooker::new(Options::new(&project.dir));
+    let failure = cooker.cook_observed(&Linker(&project, other.path()));
+    assert!(failure.unwrap_err().diagnostics[0].message.contains("link"));
+    assert_eq!(std::fs::read_dir(other.path()).unwrap().count(), 0);
 }

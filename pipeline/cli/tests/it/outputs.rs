@@ -107,17 +107,22 @@ fn a_watcher_writes_through_no_link_that_appears_and_goes_on_when_it_is_gone() {
     let watcher = Watcher::start(&project, &HOUSE);
     let link = project.path("dist/voxelmon");
     let digest = project.pak_digest();
-    // Renames, so that the watcher cannot make the folder again in between.
-    let staged = project.path("staged");
-    fs::create_dir(&staged).unwrap();
-    std::os::unix::fs::symlink(other.path(), staged.join("voxelmon")).unwrap();
-    while fs::rename(&staged, project.path("dist")).is_err() {
-        let _ = fs::remove_dir_all(&link);
-    }
-    assert_says(
-        &watcher.until_failure().diagnostics()[0].to_string(),
-        &["link"],
-    );
+    let refuses = |name: &str| loop {
+        let error = watcher.until_failure().diagnostics()[0].to_string();
+        assert_says(&error, &["link"]);
+        if error.contains(name) {
+            break;
+        }
+    };
+    // While this link stops every cook, the watcher cannot write into the folder as it is replaced.
+    let stopper = project.path("dist/stopper");
+    std::os::unix::fs::symlink(other.path(), &stopper).unwrap();
+    fs::remove_file(project.path(PAK)).unwrap();
+    refuses("dist/stopper");
+    fs::remove_dir_all(&link).unwrap();
+    std::os::unix::fs::symlink(other.path(), &link).unwrap();
+    fs::remove_file(stopper).unwrap();
+    refuses("dist/voxelmon");
     assert_eq!(
         files_under(other.path()),
         [""; 0].map(std::path::PathBuf::from)

@@ -15,6 +15,7 @@ const KEPT_BLOBS: usize = 48;
 /// A pak that can be read before, or without, writing its file.
 pub struct PakView {
     layout: Arc<Layout>,
+    gamedata: Arc<[u8]>,
     cache: Arc<Cache>,
     recent: Recent,
 }
@@ -50,9 +51,10 @@ impl Recent {
 }
 
 impl PakView {
-    pub(crate) fn new(layout: Arc<Layout>, cache: Arc<Cache>) -> Self {
+    pub(crate) fn new(layout: Arc<Layout>, gamedata: Arc<[u8]>, cache: Arc<Cache>) -> Self {
         Self {
             layout,
+            gamedata,
             cache,
             recent: Recent::keeping(KEPT_BLOBS),
         }
@@ -125,11 +127,19 @@ impl Source for PakView {
         self.recent = recent;
         read.map_err(|error| SourceError(error.to_string()))
     }
+
+    fn game_section(&self) -> Option<&[u8]> {
+        Some(&self.gamedata)
+    }
 }
 
 impl Clone for PakView {
     fn clone(&self) -> Self {
-        Self::new(Arc::clone(&self.layout), Arc::clone(&self.cache))
+        Self::new(
+            self.layout.clone(),
+            self.gamedata.clone(),
+            self.cache.clone(),
+        )
     }
 }
 

@@ -7,20 +7,27 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-/// The deepest nesting of objects and arrays.
-const MAX_DEPTH: u32 = 64;
+/// The deepest nesting of objects and arrays in a member of a document, which makes 64 levels.
+const MAX_DEPTH: u32 = 63;
 
 /// The text of one value. The empty text stands for a missing one.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Json<'a>(&'a str);
 
 impl<'a> Json<'a> {
-    /// A whole document, if it is one object with its brackets and quotes closed.
-    pub fn document(bytes: &'a [u8]) -> Option<Self> {
+    /// A whole document and some of its members, in one pass, if it is one object with its
+    /// brackets and quotes closed.
+    pub fn document<const N: usize>(bytes: &'a [u8], keys: [&str; N]) -> Option<(Self, [Self; N])> {
         let text = str::from_utf8(bytes).ok()?;
-        let mut rest = text.trim_end_matches('\0');
-        let value = take_value(&mut rest)?;
-        (value.0.starts_with('{') && rest.trim_ascii().is_empty()).then_some(value)
+        let text = text.trim_end_matches('\0').trim_ascii();
+        let (mut rest, mut found) = (text.strip_prefix('{')?, [Self::default(); N]);
+        while let Some(key) = take_value(&mut rest) {
+            let (key, value) = (key.text()?, take_value(&mut rest)?);
+            if let Some(place) = keys.iter().position(|wanted| *wanted == key) {
+                found[place] = value;
+            }
+        }
+        (rest.trim_ascii() == "}").then_some((Self(text), found))
     }
 
     pub fn members(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> {
@@ -114,12 +121,15 @@ fn take_value<'a>(rest: &mut &'a str) -> Option<Json<'a>> {
 fn enclosed_length(bytes: &[u8]) -> Option<usize> {
     let (mut depth, mut at) = (0u32, 0);
     loop {
+        // Brackets and braces differ in one bit.
+        at += skip(bytes.get(at..)?, 0x20, [b'"', b'{', b'}']);
         match bytes.get(at)? {
             b'{' | b'[' if depth == MAX_DEPTH => return None,
             b'{' | b'[' => depth += 1,
             b'}' | b']' => depth = depth.checked_sub(1)?,
             b'"' => loop {
                 at += 1;
+                at += skip(bytes.get(at..)?, 0, [b'"', b'\\']);
                 match bytes.get(at)? {
                     b'"' => break,
                     b'\\' => at += 1,
@@ -133,6 +143,26 @@ fn enclosed_length(bytes: &[u8]) -> Option<usize> {
             return Some(at);
         }
     }
+}
+
+/// How many bytes can be passed over, a word at a time, since none with the bits of `set` set is
+/// among `wanted`. Every save reads all of the game data this way.
+#[inline]
+fn skip<const N: usize>(bytes: &[u8], set: u8, wanted: [u8; N]) -> usize {
+    const WORD: usize = size_of::<usize>();
+    let each = |byte: u8| usize::from_le_bytes([byte; WORD]);
+    let words = bytes.as_chunks::<WORD>().0;
+    for (number, &word) in words.iter().enumerate() {
+        let found = wanted.iter().fold(0, |found, &wanted| {
+            let unlike = (usize::from_le_bytes(word) | each(set)) ^ each(wanted);
+            // The top bit of the first zero byte, and of none before it.
+            found | unlike.wrapping_sub(each(1)) & !unlike & each(0x80)
+        });
+        if found != 0 {
+            return number * WORD + found.trailing_zeros() as usize / 8;
+        }
+    }
+    words.len() * WORD
 }
 
 /// No font has characters beyond 16 bits, so each half of one becomes a replacement.
@@ -215,7 +245,8 @@ mod tests {
     fn values_are_found_past_brackets_and_escapes() {
         let text =
             br#" { "z": "}\"\\", "caf\u00e9": [1, -2, {"n": 3}], "a" : true, "t": "a\fb" } "#;
-        let document = Json::document(text).unwrap();
+        let (document, [t]) = Json::document(text, ["t"]).unwrap();
+        assert_eq!(t.string(), "a\x0cb");
         assert_eq!(document.get("z").string(), "}\"\\");
         assert_eq!(document.get("a").flag(), Some(true));
         assert_eq!(document.get("n").number::<i32>(), None);
@@ -225,10 +256,26 @@ mod tests {
     }
 
     #[test]
+    fn a_value_ends_in_the_same_place_wherever_it_lies_in_a_word() {
+        for (before, within) in (0..17).flat_map(|a| (0..17).map(move |b| (a, b))) {
+            let (gap, text) = (
+                " ".repeat(before),
+                "é\u{2}".repeat(within / 3) + &"#|"[..within % 3],
+            );
+            let value = alloc::format!(r#"[{gap}"{text}\"]{text}\\",{gap}{{"{text}":[]}}]"#);
+            for after in ["", "]\"}", ",[1, 2, 3, 4, 5]"] {
+                let all = alloc::format!("{value}{after}");
+                assert_eq!(enclosed_length(all.as_bytes()), Some(value.len()), "{all}");
+            }
+            assert_eq!(enclosed_length(&value.as_bytes()[..value.len() - 1]), None);
+        }
+    }
+
+    #[test]
     fn unfinished_and_bottomless_documents_are_refused() {
         let deep = alloc::format!(r#"{{"a":{}{}}}"#, "[".repeat(64), "]".repeat(64));
         for text in ["", "[]", r#"{"a": "b}"#, r#"{"a": [1}"#, "{} x", &deep] {
-            assert!(Json::document(text.as_bytes()).is_none(), "{text}");
+            assert!(Json::document(text.as_bytes(), []).is_none(), "{text}");
         }
     }
 }

@@ -154,7 +154,10 @@ impl Game {
         if section.len > MAX_BYTES {
             return Err(Error::Damaged);
         }
-        Self::index(&directory.read_span(section, source)?, assets, sounds)
+        match source.game_section() {
+            Some(json) => Self::index(json, assets, sounds),
+            None => Self::index(&directory.read_span(section, source)?, assets, sounds),
+        }
     }
 
     /// Game data to walk by, without a pak. `stamps` has an entry for the number of each map.
@@ -168,7 +171,17 @@ impl Game {
     }
 
     pub(crate) fn index(json: &[u8], assets: Assets, sounds: Sounds) -> Result<Self, Error> {
-        let document = Json::document(json).ok_or(Error::Damaged)?;
+        let keys = [
+            "field",
+            "maps",
+            "tilesets",
+            "text",
+            "text_pointers",
+            "atlas",
+            "mapPalette",
+            "vxcook",
+        ];
+        let (_, members) = Json::document(json, keys).ok_or(Error::Damaged)?;
         let [
             field,
             maps,
@@ -178,16 +191,7 @@ impl Game {
             atlas,
             map_palettes,
             playtest,
-        ] = document.fields([
-            "field",
-            "maps",
-            "tilesets",
-            "text",
-            "text_pointers",
-            "atlas",
-            "mapPalette",
-            "vxcook",
-        ]);
+        ] = members;
         let [ledges, tile_pairs, carpets] = field.fields(["ledges", "tilePairs", "warpCarpets"]);
         let maps = Table::new(maps);
         let mut cooked: Vec<(u32, String)> = (maps.keys())

@@ -52,7 +52,7 @@ impl Effect {
 
 impl Sounds {
     pub fn new(manifest: &[u8], programs: &[u8]) -> Self {
-        let manifest = Table::new(Json::document(manifest).unwrap_or_default());
+        let manifest = Table::new(Json::document(manifest, []).unwrap_or_default().0);
         Self {
             banks: manifest.get("bankOrder").numbers(),
             manifest,
