@@ -175,7 +175,7 @@ impl Catalog {
         }
     }
 
-    /// Adds an action, and the slots that were written for it, to an open pack.
+    /// Adds actions, and the slots that were written for them, to an open pack.
     pub fn append(
         &mut self,
         id: PackId,

@@ -346,10 +346,7 @@ impl Cooker {
             .filter(|_| !journal.with(|entries| entries.has_laid_out()))
             .and_then(|Outputs { mut pak, .. }| pak.is_intact(system, &options.out).then_some(pak));
         let locked = job.locked.as_ref().map(|(lock, _)| lock);
-        let gamedata = queries::gamedata(db);
-        let outputs = deliver::write(
-            system, options, &view, gamedata, unchanged, locked, observer,
-        )?;
+        let outputs = deliver::write(system, options, &view, unchanged, locked, observer)?;
         Ok(outputs.map(|outputs| (units, Some(outputs))))
     }
 

@@ -70,7 +70,6 @@ pub(crate) fn write(
     system: &dyn System,
     Options { project, out, .. }: &Options,
     pak: &PakView,
-    gamedata: &[u8],
     unchanged: Option<Written>,
     locked: Option<&Lock>,
     observer: &dyn Observer,
@@ -80,7 +79,7 @@ pub(crate) fn write(
     let gamedata_path = output::gamedata_path(out);
     let write_gamedata = || {
         refuse_links()?;
-        output::replace_if_different(system, &gamedata_path, gamedata)
+        output::replace_if_different(system, &gamedata_path, &pak.gamedata)
             .map_err(|error| unwritable(&gamedata_path, &error))
     };
     let check = |digest| locked.map_or(Ok(()), |locked| locked.check_pak(digest));

@@ -116,16 +116,13 @@ impl Cook<'_> {
 
     fn explain(&self, differences: &Differences, new_process: bool) -> Explanation {
         let mut work: BTreeMap<Subject, Vec<(Stage, &Subject)>> = BTreeMap::new();
-        let executions = self.entries.executions();
-        let executions = Vec::from_iter(executions.map(|(stage, subject)| (*stage, subject)));
-        let of_one_map = |a: &(Stage, &Subject), b: &(Stage, &Subject)| matches!((a.1, b.1), (Subject::Chunk(a, _), Subject::Chunk(b, _)) if a == b);
-        for executions in executions.chunk_by(of_one_map) {
-            let whole = match executions[0].1 {
+        for (stage, subject) in self.entries.executions() {
+            let whole = match subject {
                 Subject::Chunk(map, _) => Subject::Map(map.clone()),
                 Subject::TerrainPage(tileset, _) => Subject::Tileset(tileset.clone()),
                 other => other.clone(),
             };
-            work.entry(whole).or_default().extend(executions);
+            work.entry(whole).or_default().push((*stage, subject));
         }
         let mut explanation = Explanation {
             changes: differences.all(),

@@ -15,7 +15,7 @@ const KEPT_BLOBS: usize = 48;
 /// A pak that can be read before, or without, writing its file.
 pub struct PakView {
     layout: Arc<Layout>,
-    gamedata: Arc<[u8]>,
+    pub(crate) gamedata: Arc<[u8]>,
     cache: Arc<Cache>,
     recent: Recent,
 }

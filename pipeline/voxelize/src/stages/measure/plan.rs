@@ -213,6 +213,7 @@ impl Heights {
     /// north-west. Behind both of its edges, the diagonal neighbour adds nothing.
     #[inline]
     pub fn occlusion(&self, x: i32, y: i32) -> [u8; 4] {
+        // The tile is within the chunk. Saying so spares the bounds checks below.
         let (x, y) = (x as usize % SIDE, y as usize % SIDE);
         let height = self.0[y + 1][x + 1];
         let taller = |column: usize, row: usize| u8::from(self.0[y + row][x + column] > height);

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::stages::atlas::Page;
 
+/// Of libdeflate's twelve levels. Higher ones cost a cold cook far more than they save.
+const LEVEL: i32 = 1;
 /// A PSP inflates a page's block between two frames.
 const STREAM_BLOCK_BYTES: usize = 32 << 10;
 /// Deflate's own tables would outweigh what it saves on less.
@@ -39,9 +41,10 @@ impl Block {
     /// Deflates `bytes`, unless that makes them no shorter.
     pub(super) fn new(bytes: &[u8]) -> Self {
         // Making a compressor takes longer than compressing most blocks. This one gives the same
-        // bytes on every processor. Its higher levels cost a cold cook far more than they save.
+        // bytes on every processor.
         thread_local! {
-            static COMPRESSOR: RefCell<Compressor> = Compressor::new(CompressionLvl::new(1).unwrap_or_default()).into();
+            static COMPRESSOR: RefCell<Compressor> =
+                Compressor::new(CompressionLvl::new(LEVEL).expect("it has this level")).into();
         }
         let deflated = (bytes.len() >= LEAST_DEFLATED_BYTES).then(|| {
             let mut out = vec![0; bytes.len() - 1];

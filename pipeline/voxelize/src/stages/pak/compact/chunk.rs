@@ -107,13 +107,13 @@ impl FactoredChunk {
     }
 
     #[inline]
-    fn place_own(&mut self, quad: &Quad, known: &mut FxHashMap<Shape, u32>) -> Own {
-        let ([x, _, z], shape) = (quad[0].position, Shape::of(quad));
-        let number = known.get(&shape).copied().unwrap_or_else(|| {
+    fn place_own(&mut self, quad: &Quad, known: &mut FxHashMap<MovedQuad, u32>) -> Own {
+        let ([x, _, z], moved) = (quad[0].position, MovedQuad::of(quad));
+        let number = known.get(&moved).copied().unwrap_or_else(|| {
             let number = self.own_ends.len() as u32;
-            encode_quad(&bytemuck::cast(shape.0), &mut self.own);
+            encode_quad(&bytemuck::cast(moved.0), &mut self.own);
             self.own_ends.push(self.own.len() as u32);
-            known.insert(shape, number);
+            known.insert(moved, number);
             number
         });
         Own {
@@ -126,9 +126,9 @@ impl FactoredChunk {
 /// A quad whose first corner is moved to an x and a z of 0. It is made, hashed and compared in
 /// whole words, since a processor stalls on reading a word that was just written in parts.
 #[derive(Clone, Copy, Eq)]
-struct Shape([[u64; 2]; 4]);
+struct MovedQuad([[u64; 2]; 4]);
 
-impl Shape {
+impl MovedQuad {
     #[inline]
     fn of(quad: &Quad) -> Self {
         // A vertex's second word is its position and its padding. Y and the padding take the borrows.
@@ -140,7 +140,7 @@ impl Shape {
     }
 }
 
-impl PartialEq for Shape {
+impl PartialEq for MovedQuad {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         let pairs = self.0.as_flattened().iter().zip(other.0.as_flattened());
@@ -148,7 +148,7 @@ impl PartialEq for Shape {
     }
 }
 
-impl Hash for Shape {
+impl Hash for MovedQuad {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.0.iter()).for_each(|&[paint, at]| state.write_u64(paint ^ at.rotate_left(13)));
